@@ -1,0 +1,49 @@
+import type { Settings } from './model.ts';
+import type { BlobRef, Task } from './task.ts';
+
+/** A suite's tasks and how they are scored. An importer fills it with `Source`s; a snapshot holds blobs. */
+export interface SuiteContent<Content> {
+  name: string;
+  variant: 'full' | 'reduced';
+  headline: 'passRate' | 'scaledPassRate';
+  /** The unit that error bars treat as independent. */
+  cluster: 'group' | 'task';
+  /** The published model settings, which a model entry overrides. */
+  settings: Partial<Settings>;
+  tasks: Task<Content>[];
+  /** Named sets of files, each by relative path. */
+  fileSets: Record<string, Record<string, Content>>;
+  /** `PublishedVerdicts` as JSON. */
+  published: Content | null;
+}
+
+/** Model, then task id, to whether the benchmark's authors saw it pass. */
+export type PublishedVerdicts = Record<string, Record<string, boolean>>;
+
+/** Text, or the absolute path of a file to store byte for byte. */
+export type Source = string | { path: string };
+
+export const SNAPSHOT_FORMAT = 1;
+
+export interface Snapshot extends SuiteContent<BlobRef> {
+  format: typeof SNAPSHOT_FORMAT;
+  /** The built-in suite that made it; null for a user's folder. */
+  builtIn: string | null;
+}
+
+/** The benchmark's own way from a reply to a verdict. */
+export interface UpstreamRule {
+  /** The text that upstream puts in the answer slot, as whole lines, each ending in a newline. */
+  extract(reply: string): string;
+  passed(execution: { exitCode: number; stdout: string; stderr: string }): boolean;
+}
+
+export interface Suite {
+  name: string;
+  description: string;
+  /** Where its files come from when the user names no checkout. */
+  origin: { folder: string } | { git: string; commit: string };
+  /** Reads a checkout without running any of it. A wrong folder is an `InputError`. */
+  read(folder: string): Promise<SuiteContent<Source>>;
+  upstream?: UpstreamRule;
+}

@@ -1,0 +1,69 @@
+/** Stored content. `bytes` lets a prompt be priced without reading it. */
+export interface BlobRef {
+  key: string;
+  bytes: number;
+}
+
+/** A prompt is `prefix + rest`. Tasks that share a prefix share the provider's cache. */
+export interface Prompt<Content = BlobRef> {
+  prefix: Content | null;
+  rest: Content;
+}
+
+export interface Limits {
+  cpuSeconds: number;
+  memoryMb: number;
+  diskMb: number;
+  processes: number;
+}
+
+export const DEFAULT_LIMITS: Limits = { cpuSeconds: 60, memoryMb: 4096, diskMb: 512, processes: 128 };
+
+/** Where an answer goes: `file` is written as `before`, the answer's lines, `after`. */
+export interface AnswerSlot<Content = BlobRef> {
+  file: string;
+  /** Empty, or ends with a newline. */
+  before: Content;
+  after: Content;
+  /** Spaces before the answer's outermost lines. */
+  indent: number;
+  /** Top-level names that an answer defines. They tell a solution from a usage example. */
+  defines: string[];
+}
+
+/** Splices the answer into a folder of files and runs a unittest file there. */
+export interface TestsGrader<Content = BlobRef> {
+  kind: 'tests';
+  /** A key of the snapshot's `fileSets`. The answer file is written over it. */
+  fileSet: string;
+  answer: AnswerSlot<Content>;
+  testFile: string;
+  /** Files that give the answer away. Tests may use them; an answer may not. */
+  referenceFiles: string[];
+}
+
+export interface Unavailability {
+  reason: string;
+  remedy: string;
+}
+
+export interface Task<Content = BlobRef> {
+  id: string;
+  group: string;
+  weight: number;
+  /** When the task's code became public, as YYYY-MM-DD. */
+  date: string | null;
+  mode: 'completion';
+  /** By prompt style. Every task has `default`. */
+  prompts: Record<string, Prompt<Content>>;
+  /** Correct code for the answer slot, indented for it. */
+  reference: Content;
+  grader: TestsGrader<Content>;
+  /** A folder name under containers/environments. */
+  environment: string;
+  limits: Limits;
+  /** Set when the importer already knows that the task cannot be graded. */
+  unavailable: Unavailability | null;
+}
+
+export const DEFAULT_PROMPT_STYLE = 'default';

@@ -1,0 +1,24 @@
+import { readFile, stat } from 'node:fs/promises';
+import { InputError, messageOf } from '../core/errors.ts';
+
+const MAX_MEGABYTES = 16;
+
+/** Reads a file that a user wrote: UTF-8, with or without a BOM, with any line ending. */
+export async function readText(file: string): Promise<string> {
+  try {
+    if ((await stat(file)).size > MAX_MEGABYTES * 2 ** 20) throw new Error(`it is over the ${MAX_MEGABYTES} MB limit`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file)).replace(/\r\n?/g, '\n');
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+}
+
+export function unreadable(file: string, error: unknown): InputError {
+  const causes: Record<string, string> = {
+    ENOENT: 'there is no such file. Check the path',
+    EISDIR: 'it is a folder. Name a file',
+    ERR_ENCODING_INVALID_ENCODED_DATA: 'it is not UTF-8 text. Save it as UTF-8',
+  };
+  const cause = causes[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+  return new InputError(`Cannot read ${file}: ${cause}.`);
+}
