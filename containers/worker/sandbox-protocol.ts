@@ -1,0 +1,47 @@
+import type { Limits } from '../../src/core/task.ts';
+
+export interface SandboxOptions {
+  /** The interpreter of a built environment. */
+  python: string;
+  /** Modules that the server imports once, before it forks. */
+  preload: string[];
+  /** False runs code with limits only, on any platform. */
+  confine: boolean;
+  /** Uses no Landlock feature above this ABI. */
+  maxLandlockAbi?: number;
+}
+
+export interface SandboxRequest {
+  /** `module:function` under containers/, called in the child as `function(settings, report)`. */
+  entry: string;
+  /** Passed to the entry. It goes through the server's memory, so it holds no answer and no private text. */
+  settings: Record<string, unknown>;
+  /** The working directory's files, by relative path. */
+  files: Record<string, string | Uint8Array>;
+  /** Seeds `random` and, where preloaded, NumPy and PyTorch. */
+  seed: number;
+  limits: Limits & { wallSeconds: number; outputMb: number };
+}
+
+export interface SandboxResult {
+  /** Null when a signal ended it. */
+  exitCode: number | null;
+  signal: string | null;
+  /** The limit that it ran into, if any. */
+  stopped: 'cpu' | 'wall' | 'memory' | 'disk' | 'processes' | 'output' | null;
+  cpuSeconds: number;
+  wallSeconds: number;
+  stdout: string;
+  stderr: string;
+  /** What was written to the `report` descriptor. */
+  report: string;
+}
+
+export interface Sandbox {
+  /** Requests may overlap. Rejects only when the fault is ours: the server died, the child could not be set up. */
+  run(request: SandboxRequest): Promise<SandboxResult>;
+  /** Ends the server and all that it started. */
+  close(): Promise<void>;
+}
+
+export type SandboxProbe = { holds: true; landlockAbi: number; ownUid: boolean } | { holds: false; why: string };
