@@ -1,0 +1,39 @@
+import { realpath, stat } from 'node:fs/promises';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { InputError } from '../../core/errors.ts';
+import { unreadable } from '../../input/read-text.ts';
+
+const MAX_FILE_MEGABYTES = 16;
+const MAX_SUITE_MEGABYTES = 256;
+
+/** The only way to a suite's files: it keeps paths and links inside the folder, and sizes within the limits. */
+export class SuiteFiles {
+  readonly #folder: string;
+  #bytes = 0;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  /** The real path of a plain file, which then counts towards the suite's size. */
+  async admit(...parts: string[]): Promise<string> {
+    const named = resolve(this.#folder, ...parts);
+    const [root, real] = await Promise.all([realpath(this.#folder), realpath(named)]).catch((error) => {
+      throw unreadable(named, error.code === 'ENOTDIR' ? { code: 'ENOENT' } : error);
+    });
+    const inside = relative(root, real);
+    if (inside.split(sep)[0] === '..' || isAbsolute(inside)) {
+      throw new InputError(`${named} leads outside the suite's folder. Copy the file into the suite.`);
+    }
+    const stats = await stat(real);
+    if (!stats.isFile()) throw new InputError(`${named} is not a plain file. Name each file by itself.`);
+    if (stats.size > MAX_FILE_MEGABYTES * 2 ** 20) {
+      throw new InputError(`${named} is over the ${MAX_FILE_MEGABYTES} MB limit for a file. Make it smaller.`);
+    }
+    this.#bytes += stats.size;
+    if (this.#bytes > MAX_SUITE_MEGABYTES * 2 ** 20) {
+      throw new InputError(`${named} takes the suite over its ${MAX_SUITE_MEGABYTES} MB limit. Split the suite.`);
+    }
+    return real;
+  }
+}
