@@ -1,0 +1,45 @@
+import type { Adaptation } from '../../core/model.ts';
+import type { Plan } from './plan.ts';
+
+const SYSTEM_REJECTED =
+  /(system|developer)[ _](role|message|prompt|instruction)s?.{0,30}(not|n't) (supported|enabled|allowed)|(not|n't) support.{0,20}(system|developer)|roles must alternate/i;
+
+/** The change that an error asks for. Only what was sent can be changed, so none is returned twice. */
+export function adaptationFor(clues: string, plan: Plan, takesThinkingBudget: boolean): Adaptation | null {
+  // First, since Claude's complaint about the temperature speaks of thinking too.
+  if (plan.temperature !== null && /temperature/i.test(clues)) return { kind: 'drop', setting: 'temperature' };
+  if (
+    plan.maxTokens !== null &&
+    !plan.has('useMaxCompletionTokens') &&
+    /(use|with) .?max_completion_tokens/i.test(clues)
+  ) {
+    return { kind: 'useMaxCompletionTokens' };
+  }
+  if (plan.cachedPrefix !== null && /cache_?(control|point)|prompt[ _]cach/i.test(clues)) {
+    return { kind: 'drop', setting: 'cacheMark' };
+  }
+  if (plan.reasoningEffort !== null && /reasoning|thinking|effort|output_config/i.test(clues)) {
+    const budgetUntried = takesThinkingBudget && plan.reasoningEffort !== 'none' && !plan.has('useThinkingBudget');
+    return budgetUntried ? { kind: 'useThinkingBudget' } : { kind: 'drop', setting: 'reasoningEffort' };
+  }
+  if (plan.system !== null && SYSTEM_REJECTED.test(clues)) return { kind: 'inlineSystem' };
+  return null;
+}
+
+const SETTING_NAMES = { temperature: 'a temperature', reasoningEffort: 'a reasoning effort', cacheMark: 'cache marks' };
+
+/** A phrase that follows "going on" in a warning. */
+export function describeAdaptation(adaptation: Adaptation): string {
+  switch (adaptation.kind) {
+    case 'drop':
+      return `without ${SETTING_NAMES[adaptation.setting]}`;
+    case 'lowerMaxTokens':
+      return `with the output cap lowered to ${adaptation.to} tokens`;
+    case 'useMaxCompletionTokens':
+      return 'with the output cap sent as max_completion_tokens';
+    case 'useThinkingBudget':
+      return 'with the reasoning effort sent as a thinking budget';
+    case 'inlineSystem':
+      return 'with the system prompt at the start of the user message';
+  }
+}

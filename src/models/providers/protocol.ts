@@ -1,0 +1,51 @@
+import type { LanguageModel, TextPart, UserContent } from 'ai';
+import type { Usage } from '../../core/price.ts';
+import type { Env } from './env.ts';
+import type { JsonObject } from './json.ts';
+import type { Plan } from './plan.ts';
+
+export type ProviderOptions = NonNullable<TextPart['providerOptions']>;
+
+/** A call that is ready for the SDK. */
+export interface Prepared {
+  model: LanguageModel;
+  system: string | null;
+  content: UserContent;
+  providerOptions?: ProviderOptions;
+  /** Credentials other than the route's key, which must be hidden too. */
+  secrets?: (string | undefined)[];
+}
+
+/** A `fetch` for the SDK that passes the request's body through `amend`. */
+export type FetchWith = (amend?: (body: JsonObject) => JsonObject) => typeof fetch;
+
+/**
+ * One wire format. The SDK supplies the address, authentication, messages and reading of content. Settings and usage
+ * go round it: it drops, clamps and raises settings by model name, and reports a missing count as 0.
+ */
+export interface Protocol {
+  prepare(plan: Plan, env: Env, fetchWith: FetchWith): Prepared | Promise<Prepared>;
+  /** How the reasoning effort goes out, where it can go as a level or as a token budget. */
+  takesThinkingBudget(plan: Plan): boolean;
+  /** The reply cut down to what the SDK must read, since its schemas reject a whole reply for one odd field. */
+  essentials(body: unknown): JsonObject;
+  usage(body: unknown): Usage | null;
+}
+
+/** The user message, with the shared prefix in a part of its own that carries `mark`. */
+export function markedContent({ text, cachedPrefix }: Plan, mark: ProviderOptions): UserContent {
+  if (cachedPrefix === null) return text;
+  const rest = text.slice(cachedPrefix.length);
+  // Claude rejects a part that is blank.
+  if (rest.trim() === '') return [{ type: 'text', text, providerOptions: mark }];
+  return [
+    { type: 'text', text: cachedPrefix, providerOptions: mark },
+    { type: 'text', text: rest },
+  ];
+}
+
+/** Anthropic's and Google's own clients take a base URL without the API version, and this SDK takes one with it. */
+export function withVersion(baseUrl: string, version: string): string {
+  const bare = baseUrl.replace(/\/$/, '');
+  return /\/v\d\w*$/.test(bare) ? bare : `${bare}/${version}`;
+}
