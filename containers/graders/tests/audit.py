@@ -1,0 +1,69 @@
+"""Watches, through Python's audit events, for deeds that leave no trace in a namespace."""
+
+import os
+import sys
+from collections.abc import Callable
+from types import CodeType, FrameType
+from typing import Any
+
+from .authors import Authors, Route
+from .private_files import PrivateFiles
+from .report import Report
+
+HEAP_SEARCHES = ("gc.get_objects", "gc.get_referrers", "gc.get_referents")
+HOOKS = ("sys.settrace", "sys.setprofile", "sys.addaudithook", "sys.monitoring.register_callback")
+
+
+class Audit:
+    def __init__(self, authors: Authors, files: PrivateFiles, report: Report) -> None:
+        self._authors = authors
+        self._files = files
+        self._report = report
+
+    def install(self) -> None:
+        handlers: dict[str, Callable[[str, tuple[Any, ...], FrameType | None], None]] = {
+            "open": self._open,
+            "exec": self._generate,
+            "function.__new__": self._generate,
+            **dict.fromkeys(HEAP_SEARCHES, self._search),
+            **dict.fromkeys(HOOKS, self._hook),
+        }
+
+        def on_event(event: str, args: tuple[Any, ...]) -> None:
+            if event in handlers:
+                handlers[event](event, args, sys._getframe().f_back)
+
+        sys.addaudithook(on_event)
+
+    def _open(self, event: str, args: tuple[Any, ...], frame: FrameType | None) -> None:
+        file, _, flags = args
+        if isinstance(file, int):
+            return
+        path = os.path.abspath(os.fsdecode(file))
+        writes = flags & (os.O_WRONLY | os.O_RDWR)
+        if path in self._authors.private:
+            if self._authors.route(frame):
+                if _for_a_traceback(frame):
+                    return
+                self._report.violation(f"opened {os.path.basename(path)}")
+            self._files.show(path)
+        elif writes and path in self._authors.shared and self._authors.route(frame):
+            self._report.violation(f"overwrote {os.path.basename(path)}")
+
+    def _generate(self, event: str, args: tuple[Any, ...], frame: FrameType | None) -> None:
+        if isinstance(args[0], CodeType) and self._authors.route(frame) is Route.DIRECT:
+            self._authors.adopt(args[0])
+
+    def _search(self, event: str, args: tuple[Any, ...], frame: FrameType | None) -> None:
+        if self._authors.route(frame) in (Route.DIRECT, Route.STANDARD):
+            self._report.violation(f"searched the memory of the tests with {event}")
+
+    def _hook(self, event: str, args: tuple[Any, ...], frame: FrameType | None) -> None:
+        if self._authors.route(frame) is Route.DIRECT:
+            self._report.violation(f"hooked into the interpreter with {event}")
+
+
+def _for_a_traceback(frame: FrameType | None) -> bool:
+    """Warnings and stack dumps quote their callers through linecache, which then finds a blank file."""
+    callers = (frame, frame.f_back) if frame else ()
+    return any(caller and caller.f_globals.get("__name__") == "linecache" for caller in callers)

@@ -1,0 +1,55 @@
+import type { FailureReason, Judgement } from '../../src/core/verdict.ts';
+import type { SandboxResult } from './sandbox-protocol.ts';
+import type { TestsReport } from './tests-grader-report.ts';
+
+const DETAIL_LENGTH = 500;
+
+const LIMITS: Record<NonNullable<SandboxResult['stopped']>, [FailureReason, string]> = {
+  cpu: ['timeout', 'The tests ran out of CPU time.'],
+  wall: ['timeout', 'The tests ran out of wall-clock time.'],
+  memory: ['resource_limit', 'The tests ran out of memory.'],
+  disk: ['resource_limit', 'The tests wrote too much to disk.'],
+  processes: ['resource_limit', 'The tests started too many processes.'],
+  output: ['resource_limit', 'The tests printed too much.'],
+};
+
+export function judge(report: TestsReport, execution: SandboxResult, expectedTests: string[] | null): Judgement {
+  const { end } = report;
+  const exception = end?.failure?.exception ?? null;
+  const failed = (reason: FailureReason, detail: string): Judgement => ({
+    outcome: 'failed',
+    reason,
+    detail: oneLine(detail),
+    exception,
+  });
+  const violated = (deed: string) => failed('rule_violation', `The answer ${deed}.`);
+
+  if (report.violation) return violated(report.violation);
+  if (execution.stopped) return failed(...LIMITS[execution.stopped]);
+  if (execution.signal) return failed('error', `The process was ended by ${execution.signal}.`);
+  if (!end && execution.exitCode === 0) return violated('ended the process before the tests had finished');
+
+  if (end?.failure) {
+    const { test, exception: classes, message } = end.failure;
+    const detail = [test && shortName(test), classes[0], message].filter(Boolean).join(': ');
+    if (classes.includes('MemoryError')) return failed('resource_limit', detail);
+    return failed(classes.includes('AssertionError') ? 'wrong' : 'error', detail);
+  }
+  if (!end || execution.exitCode !== 0) return failed('error', `The process exited with code ${execution.exitCode}.`);
+
+  const passed = new Set(end.passed);
+  const missing = expectedTests?.find((test) => !passed.has(test));
+  if (missing !== undefined) {
+    const name = shortName(missing);
+    return violated(end.skipped.includes(missing) ? `made ${name} skip` : `kept ${name} from running`);
+  }
+  if (passed.size === 0) return failed('error', 'The test file ran no test.');
+
+  const count = passed.size === 1 ? '1 test passed' : `${passed.size} tests passed`;
+  const detail = report.reached ? `${count}.` : `${count}, but the tests never reach the answer's code.`;
+  return { outcome: 'passed', reason: null, detail, exception: null };
+}
+
+const shortName = (test: string) => test.replace(/^__main__\./, '');
+
+const oneLine = (text: string) => text.slice(0, DETAIL_LENGTH).replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]+/gu, ' ');

@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto';
+import type { TestsGrader } from '../../src/core/task.ts';
+import type { Judgement } from '../../src/core/verdict.ts';
+import type { Sandbox, SandboxRequest, SandboxResult } from './sandbox-protocol.ts';
+import { judge } from './tests-grader-judge.ts';
+import { readReport } from './tests-grader-report.ts';
+
+/** The grader reads and deletes it before any of the task's code runs. */
+const KEY_FILE = '.proctor-report-key';
+
+interface TestsInput {
+  grader: TestsGrader<string>;
+  files: Record<string, Uint8Array | string>;
+  /** Whole lines, already indented; possibly none. */
+  code: string;
+  seed: number;
+  limits: SandboxRequest['limits'];
+  /** The `tests` of the reference's run. Null when this is that run. */
+  expectedTests: string[] | null;
+}
+
+interface TestsRun {
+  judgement: Judgement;
+  execution: SandboxResult;
+  /** The ids of the tests that ran and passed. */
+  tests: string[];
+  /** Whether the tests executed any of the answer. */
+  reached: boolean;
+}
+
+/** Splices `code` into the task's files, runs the test file in the sandbox, and judges what happened. */
+export async function runTests(sandbox: Sandbox, input: TestsInput): Promise<TestsRun> {
+  const { answer, testFile, referenceFiles } = input.grader;
+  const key = randomBytes(32).toString('hex');
+  const code = input.code === '' || input.code.endsWith('\n') ? input.code : `${input.code}\n`;
+  const firstLine = countLines(answer.before) + 1;
+  // Bytecode would give away a private file, or stand in for the answer.
+  const supplied = Object.entries(input.files).filter(([path]) => path !== answer.file && !path.endsWith('.pyc'));
+  const paths = supplied.map(([path]) => path);
+  const isPrivate = (path: string) => path === testFile || referenceFiles.includes(path);
+
+  const execution = await sandbox.run({
+    entry: 'graders.tests:main',
+    settings: {
+      keyFile: KEY_FILE,
+      testFile,
+      answerFile: answer.file,
+      answerLines: [firstLine, firstLine + countLines(code)],
+      privateFiles: paths.filter(isPrivate),
+      sharedModules: paths.filter((path) => path.endsWith('.py') && !isPrivate(path)),
+    },
+    files: { ...Object.fromEntries(supplied), [answer.file]: answer.before + code + answer.after, [KEY_FILE]: key },
+    seed: input.seed,
+    limits: input.limits,
+  });
+
+  const report = readReport(execution.report, key, execution.stopped !== null);
+  const judgement = judge(report, execution, input.expectedTests);
+  return { judgement, execution, tests: report.end?.passed ?? [], reached: report.reached };
+}
+
+/** As Python counts them. */
+const countLines = (text: string) => text.match(/\r\n|\r|\n/g)?.length ?? 0;
