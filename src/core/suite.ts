@@ -29,6 +29,7 @@ export interface Snapshot extends SuiteContent<BlobRef> {
   format: typeof SNAPSHOT_FORMAT;
   /** The built-in suite that made it; null for a user's folder. */
   builtIn: string | null;
+  hasUpstreamRule: boolean;
 }
 
 /** The benchmark's own way from a reply to a verdict. */

@@ -22,3 +22,50 @@ export type Judgement = (
   /** The class names of the first exception, from its own type up to `BaseException`. */
   exception: string[] | null;
 };
+
+/** An attempt's result. */
+export type Verdict = Judgement & {
+  /** The benchmark's own rule on the same reply. Null where it has none, or we stopped the code. */
+  upstreamPassed: boolean | null;
+  /** Null when no code ran. */
+  execution: {
+    seconds: number;
+    cpuSeconds: number;
+    environment: string;
+    confined: boolean;
+    /** Blob key of a `GradingLog`. */
+    log: string;
+  } | null;
+};
+
+export interface GradingLog {
+  code: string;
+  stdout: string;
+  stderr: string;
+}
+
+export function ungraded(reason: UngradedReason, detail: string): Verdict {
+  return { outcome: 'ungraded', reason, detail, exception: null, upstreamPassed: null, execution: null };
+}
+
+export function failedUnrun(reason: FailureReason, detail: string): Verdict {
+  return { outcome: 'failed', reason, detail, exception: null, upstreamPassed: null, execution: null };
+}
+
+const CLASS_OF_EXCEPTION = new Map([
+  ['SyntaxError', 'syntax'],
+  ['NameError', 'name'],
+  ['TypeError', 'type'],
+  ['AttributeError', 'attribute'],
+  ['LookupError', 'index/key'],
+  ['ImportError', 'import'],
+  ['AssertionError', 'logic'],
+]);
+
+/** Classes code that ran and failed by its exception, and any other failure by its reason. */
+export function failureClassOf({ outcome, reason, exception }: Judgement): string | null {
+  if (outcome !== 'failed') return null;
+  if (reason === 'wrong') return 'logic';
+  if (reason !== 'error') return reason;
+  return exception?.map((name) => CLASS_OF_EXCEPTION.get(name)).find(Boolean) ?? 'other';
+}

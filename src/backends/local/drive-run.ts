@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { advance } from '../../core/advance.ts';
+import type { Attempt } from '../../core/attempt.ts';
+import { generate } from '../../core/generate.ts';
+import type { Layout } from '../../core/layout.ts';
+import type { CallResult, ModelPort, Route } from '../../core/model.ts';
+import type { CallMessage, Ports } from '../../core/ports.ts';
+import type { Run } from '../../core/run.ts';
+import { MAX_LEARNED_LIMIT } from '../../models/rate-limit.ts';
+import { CallPool } from './call-pool.ts';
+import type { Home } from './home.ts';
+import { WorkerJobs } from './worker-jobs.ts';
+
+/** The timer that finds retries, lost work and a cancel from another command. */
+const TICK_MS = 250;
+/** The least time between two advances, so that events which come close together share one. */
+const GATHER_MS = 20;
+const MIN_WINDOW = 256;
+
+export interface RunWatcher {
+  say(line: string): void;
+  checkedTask(): void;
+  callEnded(message: CallMessage, result: CallResult): void;
+  advanced(run: Run, open: Attempt[]): void | Promise<void>;
+  waitingForCalls(count: number): void;
+}
+
+export interface DriveOptions {
+  model: ModelPort;
+  watcher: RunWatcher;
+  /** Starts nothing more, and waits for the calls in flight. */
+  pause: AbortSignal;
+  /** Gives up the calls in flight too. */
+  abandon: AbortSignal;
+}
+
+/** Drives a run in this process until it ends or is paused. The caller holds the run's lock. */
+export async function driveRun(home: Home, layout: Layout, id: string, options: DriveOptions): Promise<void> {
+  const { model, watcher, pause, abandon } = options;
+  const routes = layout.plan.models.flatMap((entry) => (entry.kind === 'live' ? [entry.route] : []));
+  const concurrency = new Map(routes.map((route) => [route.provider, route.concurrency]));
+  const generatorPorts = { ...home, model, now: Date.now };
+  const errors: unknown[] = [];
+  let wake = () => {};
+
+  const calls = new CallPool({
+    concurrency,
+    async handle(message) {
+      const result = await generate(generatorPorts, layout, message, abandon);
+      if (result) watcher.callEnded(message, result);
+      wake();
+      return result;
+    },
+    onError: (error) => errors.push(error),
+  });
+  const jobs = new WorkerJobs({
+    env: { ...withoutKeys(process.env, routes), PROCTOR_HOME: home.folder, PROCTOR_CACHE: home.cache },
+    onMessage(message) {
+      if (message.kind === 'say') watcher.say(message.line);
+      else if (message.kind === 'finishedItem' && message.of === 'check') watcher.checkedTask();
+      else wake();
+    },
+  });
+  const mostCalls = [...concurrency.values()].reduce<number>((sum, limit) => sum + (limit ?? MAX_LEARNED_LIMIT), 0);
+  const ports: Ports = { ...home, calls, jobs, now: Date.now, window: Math.max(2 * mostCalls, MIN_WINDOW) };
+  pause.addEventListener('abort', () => void calls.close());
+
+  try {
+    while (!pause.aborted && !errors.length) {
+      const woken = new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+      const { run, open } = await advance(ports, layout, id);
+      await watcher.advanced(run, open);
+      if (run.phase === 'ended') break;
+      await sleep(GATHER_MS);
+      await Promise.race([woken, sleep(TICK_MS)]);
+    }
+  } finally {
+    if (pause.aborted && calls.callsInFlight) watcher.waitingForCalls(calls.callsInFlight);
+    await Promise.all([calls.close(), jobs.stop()]);
+  }
+  if (errors.length) throw errors[0];
+}
+
+function withoutKeys(env: NodeJS.ProcessEnv, routes: Route[]): NodeJS.ProcessEnv {
+  const isKey = (name: string) =>
+    /KEY|TOKEN|SECRET|PASSWORD/i.test(name) || routes.some(({ keyEnv }) => keyEnv === name);
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !isKey(name)));
+}

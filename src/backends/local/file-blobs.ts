@@ -1,0 +1,51 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Blobs } from '../../core/ports.ts';
+
+const PARTIAL = '.partial';
+
+export class FileBlobs implements Blobs {
+  readonly #root: string;
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  async put(key: string, data: string | Uint8Array): Promise<void> {
+    const file = join(this.#root, key);
+    const partial = `${file}.${randomUUID()}${PARTIAL}`;
+    await mkdir(dirname(file), { recursive: true });
+    try {
+      await writeFile(partial, data, { flush: true });
+      await rename(partial, file);
+    } catch (error) {
+      await rm(partial, { force: true });
+      throw error;
+    }
+  }
+
+  get(key: string): Promise<Uint8Array | null> {
+    return readFile(join(this.#root, key)).catch(nullIfMissing);
+  }
+
+  async has(key: string): Promise<boolean> {
+    return existsSync(join(this.#root, key));
+  }
+
+  async list(folder: string): Promise<string[]> {
+    const entries = (await readdir(join(this.#root, folder), { withFileTypes: true }).catch(nullIfMissing)) ?? [];
+    const files = entries.filter((entry) => entry.isFile() && !entry.name.endsWith(PARTIAL));
+    return files.map(({ name }) => `${folder}/${name}`).sort();
+  }
+
+  deleteFolder(folder: string): Promise<void> {
+    return rm(join(this.#root, folder), { recursive: true, force: true });
+  }
+}
+
+function nullIfMissing(error: NodeJS.ErrnoException): null {
+  if (error.code === 'ENOENT') return null;
+  throw error;
+}

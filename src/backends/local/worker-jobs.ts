@@ -1,0 +1,67 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { COMMIT_LIMIT, type Job, type Jobs } from '../../core/ports.ts';
+import { packagePath } from '../../package-root.ts';
+import type { FromWorker, ToWorker } from './worker-messages.ts';
+
+export interface WorkerJobsOptions {
+  env: NodeJS.ProcessEnv;
+  onMessage(message: FromWorker): void;
+}
+
+/** Runs one run's jobs in one worker process, which keeps its fork servers warm from job to job. */
+export class WorkerJobs implements Jobs {
+  readonly shardSize = COMMIT_LIMIT;
+  readonly #options: WorkerJobsOptions;
+  readonly #alive = new Set<string>();
+  #worker: ChildProcess | null = null;
+
+  constructor(options: WorkerJobsOptions) {
+    this.#options = options;
+  }
+
+  async submit(jobs: Job[]): Promise<void> {
+    for (const job of jobs) {
+      this.#worker ??= this.#start();
+      this.#alive.add(job.id);
+      // A worker that has died is noticed by its exit.
+      this.#worker.send({ job } satisfies ToWorker, () => {});
+    }
+  }
+
+  async alive(): Promise<Set<string>> {
+    return new Set(this.#alive);
+  }
+
+  async stop(): Promise<void> {
+    const worker = this.#worker;
+    if (!worker) return;
+    const exited = once(worker, 'exit');
+    if (worker.connected) worker.disconnect();
+    await exited;
+  }
+
+  #start(): ChildProcess {
+    const { env, onMessage } = this.#options;
+    const worker = fork(packagePath('dist', 'worker.js'), {
+      env,
+      execArgv: [],
+      // In a session of its own, so that Ctrl-C reaches only the command, which then ends the worker in order.
+      detached: true,
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    });
+    createInterface({ input: worker.stderr as NodeJS.ReadableStream }).on('line', (line) =>
+      onMessage({ kind: 'say', line }),
+    );
+    worker.on('message', (message: FromWorker) => {
+      if (message.kind === 'ended') this.#alive.delete(message.job);
+      onMessage(message);
+    });
+    worker.on('exit', () => {
+      this.#alive.clear();
+      this.#worker = null;
+    });
+    return worker;
+  }
+}

@@ -1,0 +1,6 @@
+import type { Job } from '../../core/ports.ts';
+
+export type ToWorker = { job: Job };
+
+export type FromWorker =
+  { kind: 'say'; line: string } | { kind: 'finishedItem'; of: Job['kind'] } | { kind: 'ended'; job: string };

@@ -1,0 +1,51 @@
+import type { Layout } from './layout.ts';
+import type { Ports } from './ports.ts';
+import type { Run } from './run.ts';
+import type { Change, RunState, Step } from './step.ts';
+import { admit, close, end, windDown } from './step-attempts.ts';
+import { dispatchCalls, recoverLostCalls, reserve } from './step-calls.ts';
+import { check } from './step-check.ts';
+import { dispatchGrading, recoverLostGrading } from './step-grading.ts';
+import { requireRun } from './update-run.ts';
+
+const STEPS: Record<Run['phase'], Step[]> = {
+  checking: [check],
+  running: [recoverLostCalls, recoverLostGrading, windDown, close, admit, reserve, dispatchCalls, dispatchGrading, end],
+  ended: [],
+};
+
+/**
+ * Does whatever the run needs next. It may be called at any time, by several callers at once, and may die anywhere:
+ * each change is one commit that depends on the version of the run. It reads only the open attempts.
+ */
+export async function advance(ports: Ports, layout: Layout, id: string): Promise<Pick<RunState, 'run' | 'open'>> {
+  for (;;) {
+    // The run is read first: if the attempts then turn out to be newer, no commit will go through.
+    const run = await requireRun(ports.store, id);
+    const state: RunState = { ports, layout, run, open: await ports.store.openAttempts(id), now: ports.now() };
+    if (await applySteps(state)) return { run: state.run, open: state.open };
+  }
+}
+
+/** Applies the first step that asks for a change until none does. False when another writer came between. */
+async function applySteps(state: RunState): Promise<boolean> {
+  for (let change = await nextChange(state); change; change = await nextChange(state)) {
+    const { run = state.run, attempts = [] } = change;
+    if (!(await state.ports.store.commit({ run, attempts }))) return false;
+
+    const open = new Map(state.open.map((attempt) => [attempt.index, attempt]));
+    for (const attempt of attempts) open.set(attempt.index, { ...attempt, version: attempt.version + 1 });
+    state.open = [...open.values()].filter(({ stage }) => stage !== 'closed').sort((a, b) => a.index - b.index);
+    state.run = { ...run, version: run.version + 1 };
+    await change.prompt?.();
+  }
+  return true;
+}
+
+async function nextChange(state: RunState): Promise<Change | null> {
+  for (const step of STEPS[state.run.phase]) {
+    const change = await step(state);
+    if (change) return change;
+  }
+  return null;
+}

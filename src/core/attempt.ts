@@ -1,0 +1,72 @@
+import type { Adaptation, Reply } from './model.ts';
+import type { Usage } from './price.ts';
+import type { Verdict } from './verdict.ts';
+
+/**
+ * waiting -> reserved -> queued -> calling -> replied -> grading -> decided -> closed
+ *
+ * A generator moves an attempt on from `queued` and `calling`, a worker from `grading`, and `advance` from all.
+ */
+export type Stage = 'waiting' | 'reserved' | 'queued' | 'calling' | 'replied' | 'grading' | 'decided' | 'closed';
+
+export interface Attempt {
+  run: string;
+  index: number;
+  /** Raised by the store at each write; 0 before the first. */
+  version: number;
+  stage: Stage;
+  /** Before a call, the earliest time for it. From `queued` on, when to suspect that the work was lost. */
+  dueAt: number;
+  /** Requests sent. */
+  calls: number;
+  /** Failed tries of the present stage. */
+  failures: number;
+  throttledSince: number | null;
+  /** How its latest request differed from the model's settings. */
+  adaptations: Adaptation[];
+  reservedUsd: number;
+  /** Null when a reply came whose price or usage is unknown. */
+  costUsd: number | null;
+  /** The reservations of calls that may have been billed, but reported no usage. */
+  unknownCostUsd: number;
+  reply: StoredReply | null;
+  /** The job that grades it. */
+  shard: string | null;
+  verdict: Verdict | null;
+}
+
+export interface StoredReply {
+  /** Blob key of the `Reply`. */
+  key: string;
+  finish: Reply['finish'];
+  usage: Usage | null;
+  servedModel: string | null;
+}
+
+export function newAttempt(run: string, index: number): Attempt {
+  return {
+    run,
+    index,
+    version: 0,
+    stage: 'waiting',
+    dueAt: 0,
+    calls: 0,
+    failures: 0,
+    throttledSince: null,
+    adaptations: [],
+    reservedUsd: 0,
+    costUsd: 0,
+    unknownCostUsd: 0,
+    reply: null,
+    shard: null,
+    verdict: null,
+  };
+}
+
+export function decide(attempt: Attempt, verdict: Verdict): Attempt {
+  return { ...attempt, stage: 'decided', reservedUsd: 0, shard: null, verdict };
+}
+
+export function chargedUsd(attempt: Attempt): number {
+  return (attempt.costUsd ?? 0) + attempt.unknownCostUsd;
+}

@@ -1,0 +1,124 @@
+import { type Attempt, decide } from './attempt.ts';
+import { replyKey } from './blob-keys.ts';
+import { settingsOf } from './budget.ts';
+import { takeFreeReply } from './free-reply.ts';
+import type { Layout, SlotInRun } from './layout.ts';
+import type { Adaptation, CallResult, ModelPort, ModelRequest } from './model.ts';
+import type { LiveModel } from './plan.ts';
+import type { CallMessage, Storage } from './ports.ts';
+import { readBlobText } from './read-blob.ts';
+import { type ModelState, withModel } from './run.ts';
+import { settleFailure, settleReply } from './settle.ts';
+import { updateRun } from './update-run.ts';
+import { failedUnrun, ungraded } from './verdict.ts';
+
+const LEASE_SLACK_MS = 60_000;
+const MAX_THROTTLED_MINUTES = 15;
+const MAX_ADAPTATIONS = 8;
+
+export interface GeneratorPorts extends Storage {
+  model: ModelPort;
+  now(): number;
+}
+
+/**
+ * Gets one attempt its reply, with at most one request. A repeated or stale message does nothing.
+ * Returns how the request ended, for the caller's rate limiter, or null if none was sent.
+ */
+export async function generate(
+  ports: GeneratorPorts,
+  layout: Layout,
+  message: CallMessage,
+  signal: AbortSignal,
+): Promise<CallResult | null> {
+  const { store } = ports;
+  const [run, queued] = await Promise.all([store.getRun(message.run), store.getAttempt(message.run, message.index)]);
+  const place = layout.at(message.index);
+  const { model, slot } = place;
+  const state = run?.models[slot.model];
+  if (queued?.stage !== 'queued' || !state || state.stopped || run.stop) return null;
+
+  if (model.kind !== 'live' || layout.plan.regradeOf) {
+    await store.commit({ attempts: [await takeFreeReply(ports, layout, queued)] });
+    return null;
+  }
+
+  const adaptations = distinct([...state.adaptations, ...queued.adaptations]);
+  const prompt = await readPrompt(ports, layout, place);
+  const dueAt = ports.now() + model.route.timeoutSeconds * 1000 + LEASE_SLACK_MS;
+  const claim: Attempt = { ...queued, stage: 'calling', calls: queued.calls + 1, adaptations, dueAt };
+  if (!(await store.commit({ attempts: [claim] }))) return null;
+
+  const settings = settingsOf(model, place.suite);
+  const result = await ports.model.call({ route: model.route, settings, adaptations, prompt, signal });
+  const settled = await settle(ports, place, model, { ...claim, version: claim.version + 1 }, result);
+  await store.commit({ attempts: [settled] });
+  return result;
+}
+
+async function readPrompt({ blobs }: Storage, layout: Layout, place: SlotInRun): Promise<ModelRequest['prompt']> {
+  const { prefix, rest } = place.prompt;
+  const text = {
+    prefix: prefix ? await readBlobText(blobs, prefix.key) : '',
+    rest: await readBlobText(blobs, rest.key),
+  };
+  // Writing to a cache can cost extra, so a prefix that no other call will use is not marked.
+  const shares = (offset: number) =>
+    layout.tasks[place.slot.task + offset]?.task.prompts[place.model.promptStyle]?.prefix?.key === prefix?.key;
+  return layout.plan.samples > 1 || shares(-1) || shares(1) ? text : { prefix: '', rest: text.prefix + text.rest };
+}
+
+async function settle(
+  ports: GeneratorPorts,
+  { slot }: SlotInRun,
+  model: LiveModel,
+  attempt: Attempt,
+  result: CallResult,
+): Promise<Attempt> {
+  const now = ports.now();
+  const changeModel = (change: (state: ModelState) => Partial<ModelState>) =>
+    updateRun(ports.store, attempt.run, (run) => withModel(run, slot.model, change));
+  const stopModel = async (why: string) => {
+    await changeModel(({ stopped }) => ({ stopped: stopped ?? why }));
+    return decide(attempt, ungraded('provider_error', why));
+  };
+
+  switch (result.kind) {
+    case 'reply': {
+      const key = replyKey(attempt.run, slot, attempt.calls);
+      await ports.blobs.put(key, JSON.stringify(result.reply));
+      return settleReply(attempt, key, result.reply, model.price);
+    }
+    case 'throttled': {
+      const throttledSince = attempt.throttledSince ?? now;
+      if (now + (result.retryAfterMs ?? 0) - throttledSince > MAX_THROTTLED_MINUTES * 60_000) {
+        return stopModel(`Rate-limited for over ${MAX_THROTTLED_MINUTES} minutes: ${result.message}`);
+      }
+      // Nothing was billed, so its reservation covers the next request.
+      return { ...attempt, stage: 'reserved', dueAt: now, throttledSince };
+    }
+    case 'adapt': {
+      const { adaptation } = result;
+      if (attempt.adaptations.length >= MAX_ADAPTATIONS) return stopModel(result.message);
+      if (!fitsOnePrompt(adaptation)) {
+        await changeModel((state) => ({ adaptations: distinct([...state.adaptations, adaptation]) }));
+      }
+      return { ...attempt, stage: 'reserved', dueAt: now, adaptations: [...attempt.adaptations, adaptation] };
+    }
+    case 'rejected':
+      return decide(attempt, failedUnrun(result.reason, result.message));
+    case 'fatal':
+      return stopModel(result.message);
+    case 'error':
+      return settleFailure(attempt, result, now);
+  }
+}
+
+/** The room left in a context window depends on the prompt, and must not cut other replies short. */
+function fitsOnePrompt(adaptation: Adaptation): boolean {
+  return adaptation.kind === 'lowerMaxTokens';
+}
+
+function distinct(adaptations: Adaptation[]): Adaptation[] {
+  return [...new Map(adaptations.map((adaptation) => [JSON.stringify(adaptation), adaptation])).values()];
+}

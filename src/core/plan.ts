@@ -1,0 +1,48 @@
+import type { Route, Settings } from './model.ts';
+import type { Price } from './price.ts';
+import type { Unavailability } from './task.ts';
+
+export const PLAN_FORMAT = 1;
+
+/** All that is frozen when a run starts. */
+export interface Plan {
+  format: typeof PLAN_FORMAT;
+  proctorVersion: string;
+  suites: PlannedSuite[];
+  tasks: PlannedTask[];
+  models: PlannedModel[];
+  samples: number;
+  seed: number;
+  generateOnly: boolean;
+  unsafeNoSandbox: boolean;
+  /** The run whose replies this one grades again. */
+  regradeOf: string | null;
+}
+
+export interface PlannedSuite {
+  /** A built-in suite's name, or the absolute path of a user's folder. */
+  source: string;
+  /** Blob key. */
+  snapshot: string;
+}
+
+export interface PlannedTask {
+  /** Position in `Plan.suites`. */
+  suite: number;
+  id: string;
+  /** Known before any check. */
+  unavailable: Unavailability | null;
+}
+
+export type PlannedModel = { name: string; promptStyle: string } & (
+  | { kind: 'live'; route: Route; price: Price | null; settingsBySuite: Settings[] }
+  | { kind: 'control'; answer: 'reference' | 'empty' }
+  | { kind: 'replay'; samplesByTask: number[] }
+);
+
+export type LiveModel = Extract<PlannedModel, { kind: 'live' }>;
+
+/** Whether the run executes code that a model wrote, and so must have a sandbox. */
+export function needsSandbox(plan: Plan): boolean {
+  return !plan.generateOnly && !plan.unsafeNoSandbox && plan.models.some((model) => model.kind !== 'control');
+}

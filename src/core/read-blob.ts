@@ -1,0 +1,33 @@
+import type { Blobs } from './ports.ts';
+
+export async function readBlob(blobs: Blobs, key: string): Promise<Uint8Array> {
+  const data = await blobs.get(key);
+  if (!data) throw new Error(`The stored file ${key} is missing. Restore it, or add the suite again.`);
+  return data;
+}
+
+export async function readBlobText(blobs: Blobs, key: string): Promise<string> {
+  return new TextDecoder().decode(await readBlob(blobs, key));
+}
+
+export async function readBlobJson<T>(blobs: Blobs, key: string): Promise<T> {
+  return JSON.parse(await readBlobText(blobs, key));
+}
+
+export async function findBlobJson<T>(blobs: Blobs, key: string): Promise<T | null> {
+  const data = await blobs.get(key);
+  return data && JSON.parse(new TextDecoder().decode(data));
+}
+
+/** Reads a document that states its format, and refuses one from a later Proctor. */
+export async function readVersioned<T extends { format: number }>(
+  blobs: Blobs,
+  key: string,
+  format: T['format'],
+): Promise<T> {
+  const document = await readBlobJson<T>(blobs, key);
+  if (document.format !== format) {
+    throw new Error(`${key} has format ${document.format}, and this Proctor reads ${format}. Upgrade Proctor.`);
+  }
+  return document;
+}

@@ -1,0 +1,148 @@
+import { settingsOf } from './budget.ts';
+import type { Layout } from './layout.ts';
+import { computeMetrics, type TaskTally } from './metrics.ts';
+import type { Adaptation, Settings } from './model.ts';
+import type { PlannedModel, PlannedSuite } from './plan.ts';
+import type { Usage } from './price.ts';
+import type { Run } from './run.ts';
+import type { PlacedAttempt } from './run-attempts.ts';
+import type { Estimate } from './statistics.ts';
+import type { Snapshot } from './suite.ts';
+import { failureClassOf } from './verdict.ts';
+
+/** One model on one suite. docs/results.md explains each field. */
+export interface Result {
+  suite: string;
+  model: string;
+  attempts: number;
+  passed: number;
+  failed: number;
+  ungraded: number;
+  unanswered: number;
+  truncated: number;
+  costUsd: number | null;
+  unknownCostUsd: number;
+  headline: string;
+  metrics: Record<string, Estimate>;
+  tasks: { graded: number; inSuite: number };
+  reasons: Record<string, number>;
+  failureClasses: Record<string, number>;
+  usage: { [Part in keyof Usage]: number | null };
+  kind: PlannedModel['kind'];
+  snapshot: string;
+  variant: Snapshot['variant'];
+  promptStyle: string;
+  settings: Settings | null;
+  servedModels: string[];
+  environments: string[];
+  stopped: string | null;
+}
+
+export const UNKNOWN_USAGE: Result['usage'] = {
+  input: null,
+  cacheRead: null,
+  cacheWrite: null,
+  output: null,
+  reasoning: null,
+};
+
+/** The settings as they were sent. */
+export function adapted(settings: Settings, adaptations: Adaptation[]): Settings {
+  const sent = { ...settings };
+  for (const adaptation of adaptations) {
+    if (adaptation.kind === 'lowerMaxTokens') sent.maxTokens = Math.min(adaptation.to, sent.maxTokens ?? adaptation.to);
+    if (adaptation.kind === 'drop' && adaptation.setting !== 'cacheMark') sent[adaptation.setting] = null;
+  }
+  return sent;
+}
+
+/** Adds up attempts one by one, holding no more than a tally for each task. */
+export class ResultBuilder {
+  readonly #snapshot: Snapshot;
+  readonly #result: Result;
+  readonly #tallies = new Map<number, TaskTally>();
+  #costs = { known: 0, unknown: 0, usd: 0 };
+
+  constructor(layout: Layout, run: Run, suite: number, position: number) {
+    const model = layout.plan.models[position] as PlannedModel;
+    const { adaptations = [], stopped = null } = run.models[position] ?? {};
+    this.#snapshot = layout.snapshots[suite] as Snapshot;
+    this.#result = {
+      suite: this.#snapshot.name,
+      model: model.name,
+      attempts: 0,
+      passed: 0,
+      failed: 0,
+      ungraded: 0,
+      unanswered: 0,
+      truncated: 0,
+      costUsd: 0,
+      unknownCostUsd: 0,
+      headline: this.#snapshot.headline,
+      metrics: {},
+      tasks: { graded: 0, inSuite: this.#snapshot.tasks.length },
+      reasons: {},
+      failureClasses: {},
+      usage: { ...UNKNOWN_USAGE },
+      kind: model.kind,
+      snapshot: snapshotId(layout.plan.suites[suite] as PlannedSuite),
+      variant: this.#snapshot.variant,
+      promptStyle: model.promptStyle,
+      settings: model.kind === 'live' ? adapted(settingsOf(model, suite), adaptations) : null,
+      servedModels: [],
+      environments: [],
+      stopped,
+    };
+  }
+
+  add({ attempt, task, slot }: PlacedAttempt): void {
+    const result = this.#result;
+    const { verdict, reply } = attempt;
+    const outcome = verdict?.outcome ?? 'ungraded';
+    result.attempts += 1;
+    result[outcome] += 1;
+    if (outcome === 'ungraded' && !reply) result.unanswered += 1;
+    if (reply?.finish === 'truncated') result.truncated += 1;
+    count(result.reasons, verdict?.reason);
+    count(result.failureClasses, verdict && failureClassOf(verdict));
+    include(result.servedModels, reply?.servedModel);
+    include(result.environments, verdict?.execution?.environment);
+
+    result.unknownCostUsd += attempt.unknownCostUsd;
+    this.#costs.usd += attempt.costUsd ?? 0;
+    if (reply) this.#costs[attempt.costUsd === null ? 'unknown' : 'known'] += 1;
+    for (const [part, tokens] of Object.entries(reply?.usage ?? {}) as [keyof Usage, number | null][]) {
+      if (tokens !== null) result.usage[part] = (result.usage[part] ?? 0) + tokens;
+    }
+
+    if (outcome === 'ungraded') return;
+    const tally = this.#tallies.get(slot.task) ?? { task, graded: 0, passed: 0, upstreamPassed: 0 };
+    tally.graded += 1;
+    tally.passed += Number(outcome === 'passed');
+    tally.upstreamPassed += Number(verdict?.upstreamPassed === true);
+    this.#tallies.set(slot.task, tally);
+  }
+
+  build(): Result {
+    const { known, unknown, usd } = this.#costs;
+    return {
+      ...this.#result,
+      costUsd: unknown && !known ? null : usd,
+      metrics: computeMetrics([...this.#tallies.values()], this.#snapshot),
+      tasks: { ...this.#result.tasks, graded: this.#tallies.size },
+    };
+  }
+}
+
+/** The start of the hash that ends a snapshot's key. */
+export function snapshotId({ snapshot }: Pick<PlannedSuite, 'snapshot'>): string {
+  return snapshot.slice(-64, -52);
+}
+
+function count(counts: Record<string, number>, key: string | null | undefined): void {
+  if (key) counts[key] = (counts[key] ?? 0) + 1;
+}
+
+function include(list: string[], item: string | null | undefined): void {
+  if (item && !list.includes(item)) list.push(item);
+}

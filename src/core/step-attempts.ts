@@ -1,0 +1,89 @@
+import { type Attempt, chargedUsd, decide, newAttempt, type Stage } from './attempt.ts';
+import { COMMIT_LIMIT } from './ports.ts';
+import { type Run, withModel } from './run.ts';
+import { batchOf, changeOf, type Step } from './step.ts';
+import { ungraded, type Verdict } from './verdict.ts';
+
+const BEFORE_CALL: Stage[] = ['waiting', 'reserved', 'queued'];
+const AFTER_CALL: Stage[] = ['replied', 'grading'];
+const MAX_FAILED_BEFORE_REPLY = 20;
+
+/** Why an attempt of this model gets no call, if the run or the model has stopped. */
+export function stoppedVerdict(run: Run, model: number): Verdict | null {
+  const stopped = run.models[model]?.stopped;
+  if (stopped) return ungraded('provider_error', stopped);
+  if (run.stop === 'budget') return ungraded('budget', 'The budget could not cover its call.');
+  return run.stop && ungraded('cancelled', 'The run was cancelled.');
+}
+
+/** Opens the next attempts in order. After a resume it passes over finished ones and reopens the ungraded. */
+export const admit: Step = async ({ ports, layout, run, open }) => {
+  const room = Math.min(ports.window - open.length, COMMIT_LIMIT);
+  if (run.stop || room <= 0 || run.cursor >= layout.slots.end) return null;
+
+  const indexes: number[] = [];
+  for (const slot of layout.slots.from(run.cursor, await layout.unavailable(ports.blobs, run))) {
+    if (!run.models[slot.model]?.stopped && indexes.push(slot.index) === room) break;
+  }
+  const cursor = indexes.length === room ? (indexes.at(-1) as number) + 1 : layout.slots.end;
+  const stored = await ports.store.attemptsBetween(run.id, run.cursor, (indexes.at(-1) ?? 0) + 1);
+  const storedByIndex = new Map(stored.map((attempt) => [attempt.index, attempt]));
+
+  const closed = { ...run.closed };
+  const attempts = indexes.flatMap((index): Attempt[] => {
+    const old = storedByIndex.get(index);
+    if (!old) return [newAttempt(run.id, index)];
+    if (old.stage !== 'closed' || old.verdict?.outcome !== 'ungraded') return [];
+    closed.ungraded -= 1;
+    closed.chargedUsd -= chargedUsd(old);
+    const stage = old.reply ? 'replied' : 'waiting';
+    return [{ ...old, stage, dueAt: 0, failures: 0, throttledSince: null, verdict: null }];
+  });
+  return { run: { ...run, cursor, closed }, attempts };
+};
+
+/** Ends the attempts that a stop leaves without a future. A call in flight is paid for, so it may finish. */
+export const windDown: Step = ({ ports, layout, run, open }) => {
+  const verdictFor = ({ stage, index }: Attempt): Verdict | null => {
+    if (BEFORE_CALL.includes(stage)) return stoppedVerdict(run, layout.slots.at(index).model);
+    if (!AFTER_CALL.includes(stage)) return null;
+    if (layout.plan.generateOnly) return ungraded('cancelled', 'The reply was stored without grading.');
+    return run.stop === 'cancelled' ? ungraded('cancelled', 'The run was cancelled before it was graded.') : null;
+  };
+  const ending = batchOf(open, (attempt) => verdictFor(attempt) !== null);
+  const change = changeOf(ending.map((attempt) => decide(attempt, verdictFor(attempt) as Verdict)));
+  const stopsJobs = ending.some(({ stage }) => stage === 'grading');
+  return change && stopsJobs ? { ...change, prompt: () => ports.jobs.stop(run.id) } : change;
+};
+
+/** Moves decided attempts into the run's totals, and out of what `advance` reads. */
+export const close: Step = ({ layout, run, open }) => {
+  const decided = batchOf(open, ({ stage }) => stage === 'decided');
+  if (!decided.length) return null;
+  let next = { ...run, closed: { ...run.closed } };
+  for (const attempt of decided) {
+    next.closed[(attempt.verdict as Verdict).outcome] += 1;
+    next.closed.chargedUsd += chargedUsd(attempt);
+    const { model } = layout.slots.at(attempt.index);
+    next = watchForSilence(next, model, attempt, () =>
+      open.some(({ index, reply }) => reply && layout.slots.at(index).model === model),
+    );
+  }
+  return { run: next, attempts: decided.map((attempt) => ({ ...attempt, stage: 'closed' })) };
+};
+
+/** A model that only ever fails is set up wrongly, and its failures may be billed. */
+function watchForSilence(run: Run, model: number, attempt: Attempt, hasOpenReply: () => boolean): Run {
+  return withModel(run, model, ({ failedBeforeReply, stopped }) => {
+    if (failedBeforeReply === null || attempt.reply || hasOpenReply()) return { failedBeforeReply: null };
+    if (stopped || !attempt.calls || attempt.verdict?.reason !== 'provider_error') return {};
+    const failed = failedBeforeReply + 1;
+    const why = `${failed} attempts failed before any reply came. The last: ${attempt.verdict.detail}`;
+    return { failedBeforeReply: failed, stopped: failed >= MAX_FAILED_BEFORE_REPLY ? why : null };
+  });
+}
+
+export const end: Step = ({ layout, run, open }) => {
+  const allAdmitted = run.stop !== null || run.cursor >= layout.slots.end;
+  return allAdmitted && !open.length ? { run: { ...run, phase: 'ended', warmPrefixes: [] } } : null;
+};

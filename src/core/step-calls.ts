@@ -1,0 +1,88 @@
+import { type Attempt, chargedUsd } from './attempt.ts';
+import { replyKey } from './blob-keys.ts';
+import { reservationFor } from './budget.ts';
+import type { Layout } from './layout.ts';
+import type { Reply } from './model.ts';
+import type { LiveModel } from './plan.ts';
+import type { Blobs } from './ports.ts';
+import { findBlobJson } from './read-blob.ts';
+import { settleFailure, settleReply } from './settle.ts';
+import { batchOf, changeOf, type Step } from './step.ts';
+
+const RESEND_AFTER_MS = 5 * 60_000;
+
+/** The only place where money is set aside. It goes strictly in order, so the budget ends every model at one task. */
+export const reserve: Step = ({ layout, run, open }) => {
+  const held = open.reduce((sum, attempt) => sum + attempt.reservedUsd, 0);
+  const charged = open.reduce((sum, attempt) => sum + chargedUsd(attempt), run.closed.chargedUsd);
+  let left = (run.budgetUsd ?? Number.POSITIVE_INFINITY) - charged - held;
+
+  const waiting = batchOf(open, ({ stage }) => stage === 'waiting');
+  const attempts: Attempt[] = [];
+  for (const attempt of waiting) {
+    const reservedUsd = layout.plan.regradeOf ? 0 : reservationFor(layout.at(attempt.index));
+    if (reservedUsd > Math.max(left, 0)) break;
+    left -= reservedUsd;
+    attempts.push({ ...attempt, stage: 'reserved', reservedUsd });
+  }
+  const mayStillFit = open.some(({ stage }) => stage === 'reserved' || stage === 'queued' || stage === 'calling');
+  if (waiting.length && !attempts.length && !mayStillFit) return { run: { ...run, stop: 'budget' } };
+  return changeOf(attempts);
+};
+
+/** Queues reserved attempts. Of those that share a prompt prefix, one goes ahead to warm the provider's cache. */
+export const dispatchCalls: Step = ({ ports, layout, run, open, now }) => {
+  const prefixes = new Map(open.map((attempt) => [attempt, cachedPrefixOf(layout, attempt)]));
+  const wasWarm = new Set(run.warmPrefixes);
+  const warm = new Set<string>();
+  const warming = new Set<string>();
+  for (const [{ stage, reply }, prefix] of prefixes) {
+    if (prefix && (reply || wasWarm.has(prefix))) warm.add(prefix);
+    if (prefix && (stage === 'queued' || stage === 'calling')) warming.add(prefix);
+  }
+
+  const due = batchOf(open, (attempt) => {
+    if (attempt.dueAt > now) return false;
+    if (attempt.stage !== 'reserved') return attempt.stage === 'queued';
+    const prefix = prefixes.get(attempt);
+    if (!prefix || warm.has(prefix)) return true;
+    if (warming.has(prefix)) return false;
+    warming.add(prefix);
+    return true;
+  });
+  if (!due.length) return null;
+  const messages = due.map(({ index }) => ({
+    run: run.id,
+    index,
+    provider: calledModel(layout, index)?.route.provider ?? null,
+  }));
+  return {
+    run: { ...run, warmPrefixes: [...warm] },
+    attempts: due.map((attempt) => ({ ...attempt, stage: 'queued', dueAt: now + RESEND_AFTER_MS })),
+    prompt: () => ports.calls.send(messages),
+  };
+};
+
+function calledModel(layout: Layout, index: number): LiveModel | null {
+  const { model } = layout.at(index);
+  return model.kind === 'live' && !layout.plan.regradeOf ? model : null;
+}
+
+function cachedPrefixOf(layout: Layout, { index }: Attempt): string | null {
+  const { prompt, slot } = layout.at(index);
+  return prompt.prefix && calledModel(layout, index) && `${slot.model}:${prompt.prefix.key.slice(-16)}`;
+}
+
+export const recoverLostCalls: Step = async ({ ports, layout, open, now }) => {
+  const lost = batchOf(open, ({ stage, dueAt }) => stage === 'calling' && dueAt <= now);
+  return changeOf(await Promise.all(lost.map((attempt) => settleLostCall(ports.blobs, layout, attempt, now))));
+};
+
+/** Its caller died. The reply may have been stored first; if not, the call stays charged. */
+export async function settleLostCall(blobs: Blobs, layout: Layout, attempt: Attempt, now: number): Promise<Attempt> {
+  const key = replyKey(attempt.run, layout.slots.at(attempt.index), attempt.calls);
+  const reply = await findBlobJson<Reply>(blobs, key);
+  if (reply) return settleReply(attempt, key, reply, calledModel(layout, attempt.index)?.price ?? null);
+  const message = 'The process that made the call ended before the reply came.';
+  return settleFailure(attempt, { retryable: true, mayBeBilled: true, message }, now);
+}

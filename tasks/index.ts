@@ -1,0 +1,5 @@
+import type { Suite } from '../src/core/suite.ts';
+import { researchcodebench } from './researchcodebench/index.ts';
+import { starter } from './starter/index.ts';
+
+export const suites: Suite[] = [starter, researchcodebench];
