@@ -1,0 +1,1 @@
+"""A warm fork server that runs untrusted Python. See docs/sandbox.md."""

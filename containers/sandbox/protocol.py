@@ -1,0 +1,36 @@
+"""What containers/worker/sandbox-server.ts sends."""
+
+from typing import Any, Literal, TypedDict
+
+MB = 1024 * 1024
+
+Stop = Literal["cpu", "wall", "memory", "disk", "processes", "output"]
+
+
+class Options(TypedDict):
+    root: str
+    preload: list[str]
+    confine: bool
+    maxLandlockAbi: int | None
+    hidden: list[str]
+
+
+class Limits(TypedDict):
+    cpuSeconds: float
+    wallSeconds: float
+    memoryMb: float
+    diskMb: float
+    outputMb: float
+    processes: int
+
+
+class Request(TypedDict):
+    folder: str
+    entry: str
+    settings: dict[str, Any]
+    seed: int
+    limits: Limits
+
+
+class Refusal(Exception):
+    """A failure of ours whose message is meant for the user."""

@@ -1,0 +1,50 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import type { SandboxRequest, SandboxResult } from './sandbox-protocol.ts';
+import type { SandboxServer } from './sandbox-server.ts';
+
+/** `code` is an exit code, or minus a signal's number. */
+type Ending = Pick<SandboxResult, 'stopped' | 'cpuSeconds' | 'wallSeconds'> & { code: number };
+
+/** Files and output go by disk, not through the server. The calls are synchronous because those cost less CPU. */
+export async function runOn(server: SandboxServer, { files, ...request }: SandboxRequest): Promise<SandboxResult> {
+  const folder = server.nextFolder();
+  try {
+    writeFiles(`${folder}/work`, files);
+  } catch (error) {
+    rmSync(folder, { recursive: true, force: true });
+    throw error;
+  }
+  const { code, ...ending } = await server.ask<Ending>(folder, request);
+  return {
+    exitCode: code < 0 ? null : code,
+    signal: code < 0 ? signalName(-code) : null,
+    ...ending,
+    stdout: takeOutput(`${folder}.stdout`),
+    stderr: takeOutput(`${folder}.stderr`),
+    report: takeOutput(`${folder}.report`),
+  };
+}
+
+function writeFiles(work: string, files: SandboxRequest['files']): void {
+  mkdirSync(dirname(work));
+  mkdirSync(work, 0o700);
+  for (const [name, content] of Object.entries(files)) {
+    const path = resolve(work, name);
+    if (!path.startsWith(`${work}/`)) throw new Error(`${JSON.stringify(name)} is outside the working directory`);
+    if (dirname(path) !== work) mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
+}
+
+function takeOutput(path: string): string {
+  if (!existsSync(path)) return '';
+  const text = readFileSync(path, 'utf8');
+  unlinkSync(path);
+  return text;
+}
+
+function signalName(number: number): string {
+  return Object.entries(constants.signals).find(([, known]) => known === number)?.[0] ?? `SIG${number}`;
+}

@@ -1,0 +1,66 @@
+import { once } from 'node:events';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { messageOf } from '../../src/core/errors.ts';
+import { DEFAULT_LIMITS } from '../../src/core/task.ts';
+import type { Sandbox, SandboxOptions, SandboxProbe } from './sandbox-protocol.ts';
+import { runOn } from './sandbox-run.ts';
+import { type SandboxServer, startServer } from './sandbox-server.ts';
+
+export interface WarmSandbox extends Sandbox {
+  /** Mean CPU seconds, server and child together, of `count` bare forks and exits. Call it while nothing runs. */
+  bareForkCpuSeconds(count: number): Promise<number>;
+}
+
+export async function startSandbox(options: SandboxOptions): Promise<WarmSandbox> {
+  const server = await startProven(options).catch((error) => {
+    throw new Error(`The sandbox cannot start: ${messageOf(error)}`);
+  });
+  return {
+    run: (request) => runOn(server, request),
+    close: server.close,
+    bareForkCpuSeconds: async (bareForks) =>
+      (await server.ask<{ cpuSeconds: number }>(server.nextFolder(), { bareForks })).cpuSeconds,
+  };
+}
+
+export async function probeSandbox(python: string): Promise<SandboxProbe> {
+  try {
+    const server = await startProven({ python, preload: [], confine: true });
+    await server.close();
+    return { holds: true, ...server.confinement };
+  } catch (error) {
+    return { holds: false, why: messageOf(error) };
+  }
+}
+
+async function startProven(options: SandboxOptions): Promise<SandboxServer> {
+  const server = await startServer(options);
+  try {
+    if (options.confine) await tryToEscape(server);
+    return server;
+  } catch (error) {
+    await server.close();
+    throw error;
+  }
+}
+
+async function tryToEscape(server: SandboxServer): Promise<void> {
+  const targets = { canary: join(server.root, 'canary'), socket: join(server.root, 'socket') };
+  writeFileSync(targets.canary, 'canary');
+  const listener = createServer((connection) => connection.destroy()).listen(targets.socket);
+  try {
+    await once(listener, 'listening');
+    // Open to every uid, so that only the confinement stands in the way.
+    for (const path of Object.values(targets)) chmodSync(path, 0o666);
+    const limits = { ...DEFAULT_LIMITS, wallSeconds: 30, outputMb: 1 };
+    const result = await runOn(server, { entry: 'sandbox.probe:main', settings: targets, files: {}, seed: 0, limits });
+    if (result.report !== 'holds') {
+      throw new Error(result.report || `its probe ended early: ${result.stopped ?? result.signal ?? result.stderr}`);
+    }
+  } finally {
+    listener.close();
+    rmSync(targets.canary, { force: true });
+  }
+}
