@@ -3,16 +3,13 @@ import type { Plan } from './plan.ts';
 
 const SYSTEM_REJECTED =
   /(system|developer)[ _](role|message|prompt|instruction)s?.{0,30}(not|n't) (supported|enabled|allowed)|(not|n't) support.{0,20}(system|developer)|roles must alternate/i;
+const OLD_CAP_NAME_REJECTED = /(use|with) .?max_completion_tokens|unsupported parameter: .?max_tokens/i;
 
 /** The change that an error asks for. Only what was sent can be changed, so none is returned twice. */
 export function adaptationFor(clues: string, plan: Plan, takesThinkingBudget: boolean): Adaptation | null {
   // First, since Claude's complaint about the temperature speaks of thinking too.
   if (plan.temperature !== null && /temperature/i.test(clues)) return { kind: 'drop', setting: 'temperature' };
-  if (
-    plan.maxTokens !== null &&
-    !plan.has('useMaxCompletionTokens') &&
-    /(use|with) .?max_completion_tokens/i.test(clues)
-  ) {
+  if (plan.maxTokens !== null && !plan.has('useMaxCompletionTokens') && OLD_CAP_NAME_REJECTED.test(clues)) {
     return { kind: 'useMaxCompletionTokens' };
   }
   if (plan.cachedPrefix !== null && /cache_?(control|point)|prompt[ _]cach/i.test(clues)) {

@@ -6,13 +6,16 @@ import { readVariable } from './env.ts';
 import { withExtraBody } from './extra-body.ts';
 import { at, countAt, type JsonObject, listAt, merge, textAt } from './json.ts';
 import type { Plan } from './plan.ts';
-import { markedContent, type Protocol } from './protocol.ts';
+import { markedContent, type Protocol, type ProviderOptions } from './protocol.ts';
 import { usageIncludingCache } from './usage.ts';
 
 const VENDOR_URLS: Partial<Record<Route['protocol'], string>> = {
   openai: 'https://api.openai.com/v1',
   openrouter: 'https://openrouter.ai/api/v1',
 };
+
+/** From GPT-5.6 on, OpenAI reuses a prefix only up to a breakpoint, and charges more for what it caches. */
+const NEEDS_BREAKPOINT = /^gpt-(5\.([6-9]|\d\d)|[6-9])\b/;
 
 /** OpenAI, OpenRouter and every compatible endpoint. */
 export const protocol: Protocol = {
@@ -26,12 +29,11 @@ export const protocol: Protocol = {
       apiKey: readVariable(env, route.keyEnv) ?? undefined,
       fetch: fetchWith((body) => merge(body, withExtraBody(plan, settingsOf(plan)))),
     });
-    const needsMark = route.protocol === 'openrouter' && route.modelId.includes('anthropic/');
-    const mark = { openaiCompatible: { cache_control: { type: 'ephemeral' } } };
+    const mark = cacheMarkOf(route);
     return {
       model: provider.chatModel(route.modelId),
       system: plan.system,
-      content: needsMark ? markedContent(plan, mark) : plan.text,
+      content: mark ? markedContent(plan, { openaiCompatible: mark }) : plan.text,
     };
   },
 
@@ -71,8 +73,21 @@ function settingsOf({ route, temperature, maxTokens, reasoningEffort, cachedPref
       (route.protocol === 'openrouter'
         ? { reasoning: { effort: reasoningEffort } }
         : { reasoning_effort: reasoningEffort })),
-    // Calls with one key are sent to the machine that holds their cache.
-    ...(route.protocol === 'openai' &&
-      cachedPrefix !== null && { prompt_cache_key: createHash('sha256').update(cachedPrefix).digest('base64url') }),
+    ...(route.protocol === 'openai' && cachedPrefix !== null && openAiCacheFields(route, cachedPrefix)),
   };
+}
+
+function openAiCacheFields({ modelId }: Route, prefix: string): JsonObject {
+  return {
+    // Calls with one key are sent to the machine that holds their cache.
+    prompt_cache_key: createHash('sha256').update(prefix).digest('base64url'),
+    prompt_cache_options: NEEDS_BREAKPOINT.test(modelId) ? { mode: 'explicit' } : undefined,
+  };
+}
+
+/** A model that needs a mark and gets none says nothing, so this cannot be learned from an error. */
+function cacheMarkOf({ protocol, modelId }: Route): ProviderOptions[string] | null {
+  if (protocol === 'openrouter' && modelId.includes('anthropic/')) return { cache_control: { type: 'ephemeral' } };
+  if (protocol === 'openai' && NEEDS_BREAKPOINT.test(modelId)) return { prompt_cache_breakpoint: { mode: 'explicit' } };
+  return null;
 }

@@ -14,8 +14,8 @@ export interface Complaint {
 export function complaintOf({ json, text, headers }: HttpResponse): Complaint {
   const { message, codes } = read(json);
   const said = message || (json === undefined ? text : JSON.stringify(json));
-  // Pydantic servers quote the request, and a paper's own words must not be taken for the server's.
-  const unquoted = said.slice(0, MAX_READ).split(/['"]input['"]:|input_value=/)[0];
+  // Some servers go on to quote the request or to list the fields that they take. Neither is what they object to.
+  const unquoted = said.slice(0, MAX_READ).split(/['"]input['"]:|input_value=|expected one of/)[0];
   return { message: said, clues: [headers['x-amzn-errortype'], codes.slice(0, MAX_READ), unquoted].join(' ') };
 }
 

@@ -2,7 +2,7 @@ import { isObject, type JsonObject, merge } from './json.ts';
 import type { Plan } from './plan.ts';
 
 // Names are compared in lower case without underscores, since some servers accept any spelling.
-const FIXED = /^(model|messages|contents|stream|streamoptions|continuationtoken)$/;
+const FIXED = /^(model|messages|contents|system|systeminstruction|stream|streamoptions|continuationtoken)$/;
 const SEVERAL_COMPLETIONS = /^(n|ncmpl|bestof|candidatecount|numreturnsequences|numgenerations|usebeamsearch)$/;
 const OUTPUT_CAP = /^(max(completion|output|new)?tokens(tosample)?|maxgenlen|maxtokencount|npredict|numpredict)$/;
 const NESTED_SETTINGS =

@@ -25,7 +25,7 @@ export type FetchWith = (amend?: (body: JsonObject) => JsonObject) => typeof fet
  */
 export interface Protocol {
   prepare(plan: Plan, env: Env, fetchWith: FetchWith): Prepared | Promise<Prepared>;
-  /** How the reasoning effort goes out, where it can go as a level or as a token budget. */
+  /** Whether an effort that is rejected as a level can be sent as a token budget. */
   takesThinkingBudget(plan: Plan): boolean;
   /** The reply cut down to what the SDK must read, since its schemas reject a whole reply for one odd field. */
   essentials(body: unknown): JsonObject;

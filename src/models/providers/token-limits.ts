@@ -15,8 +15,8 @@ const WINDOW_AND_PROMPT = [
   /must be <= (?<window>\d+)\. Given: (?<prompt>\d+) `inputs` tokens/i,
 ];
 
-/** vLLM stops counting once a prompt is too long for the cap, so its number says nothing of the room that is left. */
-const UNCOUNTED_PROMPT = /prompt contains (at least \d+ input tokens|\d+ characters)/i;
+/** Errors that do not tell how much room is left: vLLM stops counting at the first token too many; Groq gives no count. */
+const UNCOUNTED_PROMPT = /prompt contains (at least \d+ input tokens|\d+ characters)|messages or completion/i;
 
 const NAMES_THE_CAP = /max_?(completion_?|output_?|new_?)?tokens|maximum tokens you requested/i;
 
@@ -37,7 +37,8 @@ const PROMPT_TOO_LONG = new RegExp(
     'input token count.{0,40}exceeds the maximum', // Google
     'exceed_context_size|exceeds the available context size|exceed context window', // llama.cpp
     "longer than the (maximum model length|model's context length)", // vLLM, SGLang
-    'context length of only|maximum prompt length|reduce the length of the messages', // LM Studio, xAI, Groq
+    'context[ _](length|window)[ _]exceed|exceeded model token limit|tokens exceed the configured limit', // MiniMax, Moonshot, OpenAI
+    'context length of only|maximum prompt length', // LM Studio, xAI
     'too large for model with \\d+ maximum context|`inputs` must have less than', // Mistral, TGI
   ].join('|'),
   'i',
