@@ -133,6 +133,13 @@ tasks:
     expect(Object.keys(littered.fileSets['task:add'])).toEqual(['test_solution.py', 'data/x.txt']);
   });
 
+  test('listed files are for the tests, not for the answer', async () => {
+    const suite = await readSuiteFolder(
+      suiteOf(withField('testFiles: [./expected.json]'), { 'add/expected.json': '3' }),
+    );
+    expect(suite.tasks[0].grader.referenceFiles).toEqual(['expected.json']);
+  });
+
   test.each([
     ['a BOM', (text) => `\uFEFF${text}`],
     ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
@@ -179,7 +186,8 @@ describe('refusing', () => {
     ['- id: add', /line 1: start the file with "format: 1"/],
     ['name: x\ngraders: []\nformat: 2', /line 3: format: .*newer\. Upgrade/],
     ['format: "1"', /line 1: format: write "format: 1"/],
-    ['format: 1\nname: ../x', /line 2: name: use letters/],
+    ['format: 1\nname: ../x', /line 2: name: use ASCII letters/],
+    ['format: 1\nname:', /line 2: name: it is empty/],
     [`${HEAD}tasks: []`, /line 3: tasks: there are no tasks/],
     [`${HEAD}tasks:\n  - add`, /line 4: tasks.0: write each task as "- id: NAME"/],
     [`${HEAD}tasks:\n  - id: 007`, /line 4: tasks.0.id: .*in quotes/],
@@ -212,8 +220,8 @@ describe('refusing', () => {
     ['testFiles: [x.csv]', /testFiles.0: Cannot read add\/x.csv: there is no such file/],
     ['testFiles: [data]', /testFiles.0: add\/data is not a plain file/],
     ['testFiles: [./solution.py]', /testFiles.0: the answer is written as solution.py/],
-    ['testFiles: [reference.py]', /testFiles.0: an answer could import the reference/],
-    ['testFiles: [alias.py]', /testFiles.0: an answer could import the reference/],
+    ['testFiles: [reference.py]', /testFiles.0: the reference must stay away/],
+    ['testFiles: [alias.py]', /testFiles.0: the reference must stay away/],
     ['testFiles: [data/x.csv, data//x.csv]', /testFiles.1: data\/x.csv is included already/],
   ])('%s', async (field, message) => {
     const folder = suiteOf(withField(field), { 'add/data/x.csv': '1\n', 'add/alias.py': { link: 'reference.py' } });

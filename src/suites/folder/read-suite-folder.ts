@@ -32,7 +32,8 @@ export async function readSuiteFolder(folder: string): Promise<SuiteContent<Sour
         fileSet,
         answer: { file: ANSWER_FILE, before: '', after: '', indent: 0, defines: publicNames(reference) },
         testFile: TEST_FILE,
-        referenceFiles: [],
+        // They may hold expected values or an oracle.
+        referenceFiles: entry.testFiles,
       },
       environment: entry.environment ?? suite.defaults.environment ?? 'numpy',
       limits: { ...DEFAULT_LIMITS, ...suite.defaults.limits, ...entry.limits },

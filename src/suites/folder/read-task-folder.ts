@@ -47,7 +47,8 @@ export async function readTaskFolder(
     }
     if (workspace.has(name)) throw new InputError(`${name} is included already. Remove it from the list.`);
     const path = await files.admit(folder, name);
-    if (path === reference.path) throw new InputError('an answer could import the reference. Remove it from the list.');
+    if (path === reference.path)
+      throw new InputError('the reference must stay away from answers. Remove it from the list.');
     workspace.set(name, TEXT_FILE.test(name) ? await readText(path) : { path });
   }
   for (const [index, name] of entry.testFiles.entries()) await blaming(['testFiles', index], addListed(name));

@@ -5,11 +5,12 @@ import { environmentNames } from '../../python/environment-files.ts';
 
 const FORMAT = 1;
 const MAX_TASKS = 5000;
+const EMPTY = 'it is empty. Fill it in';
 
 // YAML reads an unquoted 1.10 as the number 1.1, so turning numbers back into text would rename things.
 const label = z
-  .string('expected text. Put it in quotes')
-  .min(1, 'it is empty. Fill it in')
+  .string({ error: ({ input }) => (input === null ? EMPTY : 'expected text. Put it in quotes') })
+  .min(1, EMPTY)
   .max(200, 'it is over 200 characters. Shorten it')
   .regex(/^[^\p{Cc}\p{Cf}\p{Zl}\p{Zp}]*$/u, 'it holds a control or invisible character. Remove that')
   .refine((text) => text === text.trim(), 'it starts or ends with a space. Remove that');
@@ -73,7 +74,10 @@ const format = z.literal(FORMAT, {
 export const suiteSchema = z.looseObject({ format }, `start the file with "format: ${FORMAT}"`).pipe(
   z.strictObject({
     format,
-    name: label.regex(/^[A-Za-z0-9][\w.-]*$/, 'use letters, digits, ".", "_" and "-", starting with a letter or digit'),
+    name: label.regex(
+      /^[A-Za-z0-9][\w.-]*$/,
+      'use ASCII letters, digits, ".", "_" and "-", starting with a letter or digit',
+    ),
     settings: settings.default({}),
     defaults: z.strictObject(inheritable).default({}),
     tasks: z
