@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { InputError, messageOf } from '../../src/core/errors.ts';
 import type { PublishedVerdicts } from '../../src/core/suite.ts';
-import { describeIssue } from '../../src/input/describe-issue.ts';
-import { type Checkout, RESTORE } from './checkout.ts';
+import { readYaml } from '../../src/input/read-yaml.ts';
+import type { Checkout } from './checkout.ts';
 
 // The paper's run. A user's own upstream runs leave files of the same name in other folders.
 const RESULTS_FILE = 'outputs/20llms_greedy/2025-05-12-17-13-20/overall_stats.json';
@@ -18,7 +17,7 @@ export async function readPublished(
   tasks: { id: string; weight: number }[],
 ): Promise<PublishedVerdicts | null> {
   if (!checkout.has(RESULTS_FILE)) return null;
-  const { results } = parseResults(await checkout.text(RESULTS_FILE), checkout.pathOf(RESULTS_FILE));
+  const { results } = (await readYaml(await checkout.locate(RESULTS_FILE), resultsSchema)).value;
   const weights = new Map(tasks.map(({ id, weight }) => [id, weight]));
   const verdicts: PublishedVerdicts = Object.create(null);
   for (const [paper, models] of Object.entries(results)) {
@@ -32,17 +31,4 @@ export async function readPublished(
     }
   }
   return verdicts;
-}
-
-function parseResults(text: string, file: string): z.infer<typeof resultsSchema> {
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`${file} is not valid JSON: ${messageOf(error)}. ${RESTORE}`);
-  }
-  const parsed = resultsSchema.safeParse(data, { reportInput: true });
-  if (parsed.success) return parsed.data;
-  const { path } = describeIssue(parsed.error);
-  throw new InputError(`${file}: ${path.join('.') || 'the top level'} is not in upstream's format. ${RESTORE}`);
 }

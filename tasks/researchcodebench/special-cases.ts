@@ -31,6 +31,7 @@ export const SPECIAL_CASES = new Map<string, SpecialCase>([
       },
     },
   ],
+  ['fractalgen', { givesAnswersAway: ['models/ar.py'] }],
   [
     'schedule_free',
     { givesAnswersAway: ['schedulefree/adamw_schedulefree.py', 'schedulefree/adamw_schedulefree_closure.py'] },
