@@ -7,7 +7,7 @@ import signal
 import sys
 import traceback
 
-from sandbox import linux
+from sandbox import ledger, linux
 from sandbox.folder import remove_tree
 from sandbox.protocol import Options
 from sandbox.server import serve
@@ -30,10 +30,7 @@ def keep(options: Options) -> int:
     # A service manager signals every process at once. The server's end is our signal.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
-    groups: set[int] = set()
-    with open(ledger_read, "rb") as ledger:
-        for line in ledger:  # Each process group is written twice: when it starts and when it is gone.
-            groups ^= {int(line)}
+    groups = ledger.read_to_end(ledger_read)
     for group in groups:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(group, signal.SIGKILL)

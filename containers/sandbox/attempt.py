@@ -1,149 +1,134 @@
-"""The server's side of one request, from the fork until its last process is gone."""
+"""The server's side of one request, from the fork until its processes and its folder are gone."""
 
 import contextlib
 import os
-import select
 import signal
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from sandbox import child
+from sandbox import child, ledger
 from sandbox.broker import Broker
 from sandbox.confinement import Confinement
-from sandbox.folder import remove_tree
+from sandbox.folder import removing
+from sandbox.group import Group
 from sandbox.output import STREAMS, Output
 from sandbox.protocol import MB, Request, Stop
+from sandbox.readers import Readers, serve_readers
 from sandbox.warm import Warm
 from sandbox.watch import Watch
 
-Readers = dict[int, Callable[[], None]]
+DISK_LOOK_SECONDS = 0.3
+CHORE_SECONDS = 0.002
 
 
 class Attempt:
-    def __init__(self, request: Request, warm: Warm, confinement: Confinement | None, ledger: int) -> None:
+    def __init__(self, request: Request, warm: Warm, confinement: Confinement | None, keeper: int) -> None:
         entry = warm.entry(request["entry"])
         self.folder = request["folder"]
         self.limits = request["limits"]
         self.confinement = confinement
-        self.ledger = ledger
-        self.outputs = [Output(f"{self.folder}.{name}", int(self.limits["outputMb"] * MB)) for name in STREAMS]
+        self.keeper = keeper
+        self.outputs = {name: Output(f"{self.folder}.{name}", int(self.limits["outputMb"] * MB)) for name in STREAMS}
         self.status, child_status = socket.socketpair()
-        self.readers: Readers = {output.pipe: partial(self._pump, output) for output in self.outputs}
+        self.readers: Readers = {output.pipe: partial(self._pump, output) for output in self.outputs.values()}
         self.readers[self.status.fileno()] = self._read_status
         self.broker: Broker | None = None
-        self.set_up: bytes | None = None
-        self.wait_status: int | None = None
+        self.set_up = b""
         self.stopped: Stop | None = None
-        self.cpu_seconds = 0.0
-        self.survivors = 0
         self.watch = Watch(self.limits, self.folder, self._inspecting)
+        self.next_disk_look = self.watch.started + DISK_LOOK_SECONDS
+        # Work that grows with the number of files is done a slice at a time.
+        self.chore: Iterator[None] | None = None
+        self.reply: dict[str, Any] | None = None
 
-        child_ends = [output.child_end for output in self.outputs]
+        child_ends = [output.child_end for output in self.outputs.values()]
         try:
-            self.leader = os.fork()
-            if self.leader == 0:
-                os.setsid()
-                os.write(ledger, b"%d\n" % os.getpid())
-                child.run(request, entry, warm, confinement, child_ends, child_status)
+            if (pid := os.fork()) == 0:
+                child.run(request, entry, warm, confinement, keeper, child_ends, child_status)
         except OSError:
             self._close()
             raise
         finally:
             for descriptor in (*child_ends, child_status.detach()):
                 os.close(descriptor)
+        self.group = Group(pid)
+
+    def look(self, pids: list[int]) -> None:
+        if self.group.code is not None or self.stopped:
+            return
+        if limit := self.watch.exceeded(pids, self.group.cpu_seconds):
+            self._stop(limit)
+        elif not self.chore and time.monotonic() >= self.next_disk_look:
+            self.chore = self._looking_at_disk()
+
+    def reap(self) -> None:
+        if not self.group.is_gone and self.group.reap():
+            ledger.strike(self.keeper, self.group.leader)
+            self.chore = self._finishing(time.monotonic() - self.watch.started)
+
+    def work(self) -> None:
+        if self.broker:
+            self.broker.retry_waiting()
+        deadline = time.monotonic() + CHORE_SECONDS
+        for _ in self.chore or ():
+            if time.monotonic() > deadline:
+                return
+        self.chore = None
 
     def _inspecting(self) -> contextlib.AbstractContextManager[None]:
-        return self.confinement.identity.inspecting(self.leader) if self.confinement else contextlib.nullcontext()
+        return self.confinement.identity.inspecting(self.group.leader) if self.confinement else contextlib.nullcontext()
 
     def _read_status(self) -> None:
         del self.readers[self.status.fileno()]
         self.set_up, listeners, _, _ = socket.recv_fds(self.status, 4096, 1)
         if listeners and self.confinement:
-            self.broker = Broker(listeners[0], self.leader, self.folder, self.confinement)
+            self.broker = Broker(listeners[0], self.group.leader, self.folder, self.confinement)
             self.readers[self.broker.listener] = self.broker.answer_next
 
     def _pump(self, output: Output) -> None:
-        output.pump()
-        if output.overflowed:
+        if not output.pump():
             del self.readers[output.pipe]
-            self.stop("output")
+        if output.overflowed:
+            self._stop("output")
 
-    def look(self, pids: list[int]) -> None:
-        running = self.wait_status is None and not self.stopped
-        if running and (limit := self.watch.exceeded(pids, self.cpu_seconds)):
-            self.stop(limit)
-
-    def stop(self, limit: Stop) -> None:
+    def _stop(self, limit: Stop) -> None:
         self.stopped = self.stopped or limit
-        self.kill()
+        self.group.kill()
 
-    def kill(self) -> None:
-        if self.wait_status is None:
-            os.kill(self.leader, signal.SIGKILL)  # It may not have its group yet.
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.leader, signal.SIGKILL)
+    def _looking_at_disk(self) -> Iterator[None]:
+        if (yield from self.watch.fills_disk(running=True)):
+            self._stop("disk")
+        self.next_disk_look = time.monotonic() + DISK_LOOK_SECONDS
 
-    def reap(self) -> bool:
-        """True once no process is left. Orphans become the server's children."""
-        while True:
-            try:
-                pid, status, usage = os.wait4(-self.leader, os.WNOHANG)
-            except ChildProcessError:
-                if self.wait_status is not None:
-                    return True
-                pid, status, usage = os.wait4(self.leader, os.WNOHANG)
-            if pid == 0:
-                return False
-            self.cpu_seconds += usage.ru_utime + usage.ru_stime
-            if pid == self.leader:
-                self.wait_status = status
-                self.kill()
-            elif self.wait_status is not None:
-                self.survivors += 1
-
-    def finish(self) -> dict[str, Any]:
-        wall_seconds = time.monotonic() - self.watch.started
-        os.write(self.ledger, b"%d\n" % self.leader)
+    def _finishing(self, wall_seconds: float) -> Iterator[None]:
         while serve_readers([self.readers], 0):
             pass
         self._close()
-        code = os.waitstatus_to_exitcode(self.wait_status or 0)
-        stopped = self.stopped or self._limit_at_exit(code)
-        remove_tree(self.folder)
-        if self.set_up != child.READY and (self.set_up or not stopped):
-            why = self.set_up.decode(errors="replace") if self.set_up else f"it ended with status {code}"
-            return {"error": f"could not set up the child: {why}"}
-        return {"code": code, "stopped": stopped, "cpuSeconds": self.cpu_seconds, "wallSeconds": wall_seconds}
-
-    def _limit_at_exit(self, code: int) -> Stop | None:
-        """So that the verdict does not depend on when the server last looked."""
-        if self.survivors >= self.limits["processes"]:
-            return "processes"
-        if self.cpu_seconds > self.limits["cpuSeconds"]:
-            return "cpu"
-        return "disk" if code == -signal.SIGXFSZ or self.watch.fills_disk() else None
+        # Checked once more, so that the result does not depend on when the server last looked.
+        group = self.group
+        if group.survivors >= self.limits["processes"]:
+            self._stop("processes")
+        if group.cpu_seconds > self.limits["cpuSeconds"]:
+            self._stop("cpu")
+        if not self.stopped and (group.code == -signal.SIGXFSZ or (yield from self.watch.fills_disk(running=False))):
+            self._stop("disk")
+        yield from removing(self.folder)
+        if self.set_up == child.READY or (self.stopped and not self.set_up):
+            written = [name for name, output in self.outputs.items() if output.file is not None]
+            times = {"cpuSeconds": group.cpu_seconds, "wallSeconds": wall_seconds}
+            self.reply = {"code": group.code, "stopped": self.stopped, "written": written, **times}
+        else:
+            why = self.set_up.decode(errors="replace") or f"it ended with status {group.code}"
+            self.reply = {"error": f"could not set up the child: {why}"}
 
     def _close(self) -> None:
+        self.readers.clear()
         self.status.close()
-        for output in self.outputs:
+        for output in self.outputs.values():
             output.close()
         if self.broker:
             os.close(self.broker.listener)
-
-
-def serve_readers(tables: list[Readers], seconds: float | None) -> bool:
-    """Waits for input, calls the readers that have some and drops those at their end. False if none stirred."""
-    poll = select.poll()
-    owners = {descriptor: table for table in tables for descriptor in table}
-    for descriptor in owners:
-        poll.register(descriptor, select.POLLIN)
-    ready = poll.poll(None if seconds is None else max(seconds, 0) * 1000)
-    for descriptor, events in ready:
-        if events & select.POLLIN:
-            owners[descriptor][descriptor]()
-        elif events & select.POLLHUP:
-            del owners[descriptor][descriptor]
-    return bool(ready)
+            self.broker = None

@@ -49,9 +49,8 @@ class Broker:
             self._answer(Call(call_id, pid, name, arguments))
 
     def retry_waiting(self) -> None:
-        calls, self.waiting = self.waiting, []
-        for call in calls:
-            self._answer(call)
+        if self.waiting:
+            self._answer(self.waiting.pop(0))
 
     def _answer(self, call: Call) -> None:
         try:
@@ -122,7 +121,7 @@ class Broker:
         how = 0 if replacing is None else REPLACE_DESCRIPTOR
         try:
             request = struct.pack("QIIII", call.id, how, descriptor, replacing or 0, flags & os.O_CLOEXEC)
-            return fcntl.ioctl(self.listener, ADD_DESCRIPTOR, bytearray(request))
+            return int(fcntl.ioctl(self.listener, ADD_DESCRIPTOR, bytearray(request)))
         finally:
             os.close(descriptor)
 

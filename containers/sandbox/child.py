@@ -12,7 +12,7 @@ import threading
 import traceback
 from typing import NoReturn
 
-from sandbox import linux
+from sandbox import ledger, linux
 from sandbox.confinement import Confinement
 from sandbox.protocol import MB, Limits, Request
 from sandbox.warm import Entry, Warm
@@ -29,6 +29,7 @@ def run(
     entry: Entry,
     warm: Warm,
     confinement: Confinement | None,
+    keeper: int,
     outputs: list[int],
     status: socket.socket,
 ) -> NoReturn:
@@ -36,6 +37,8 @@ def run(
     code = 1
     try:
         try:
+            os.setsid()
+            ledger.add(keeper, os.getpid())
             listeners = _set_up(request, warm, confinement, outputs)
         except BaseException as error:
             status.send(f"{type(error).__name__}: {error}".encode(errors="replace"))
@@ -59,8 +62,8 @@ def _set_up(request: Request, warm: Warm, confinement: Confinement | None, outpu
     os.dup2(outputs[1], 2)
     folder = request["folder"]
     os.chdir(f"{folder}/work")
-    os.mkdir(f"{folder}/home")
-    os.mkdir(f"{folder}/tmp")
+    os.mkdir(f"{folder}/home", 0o700)
+    os.mkdir(f"{folder}/tmp", 0o700)
     sys.argv = [""]
     sys.dont_write_bytecode = True
     warm.personalise(folder, request["seed"])

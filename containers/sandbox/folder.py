@@ -10,8 +10,6 @@ BLOCK = 4096
 DEEPEST = 100
 LONGEST_PATH = 512
 
-FileId = tuple[int, int]
-
 
 def own_folders(folder: str) -> list[str]:
     return [f"{folder}/work", f"{folder}/home", f"{folder}/tmp"]
@@ -55,27 +53,31 @@ def _open_folder(name: str, parent: int | None) -> int:
 
 
 def removing(top: str) -> Iterator[None]:
-    """Removes a tree that nothing writes any more, an entry a step, whatever its depth and permissions."""
-    spare_names = (f"{top}/deep-{os.getpid()}-{number}" for number in itertools.count())
+    """Removes a tree, whatever its depth and permissions, and yields after each entry.
+
+    It goes by path, so nothing may be writing there. What an unconfined process still holds is left.
+    """
+    spare_paths = (f"{top}/deep-{os.getpid()}-{number}" for number in itertools.count())
     folders = [top]
     for folder in folders:
-        with os.scandir(folder) as entries:
+        with contextlib.suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
-                if not entry.is_dir(follow_symlinks=False):
-                    os.unlink(entry.path)
-                else:
-                    if not os.access(path := entry.path, os.R_OK | os.W_OK | os.X_OK):
+                path = entry.path
+                if entry.is_dir(follow_symlinks=False):
+                    if not os.access(path, os.R_OK | os.W_OK | os.X_OK):
                         os.chmod(path, 0o700)
                     if len(os.fsencode(path)) > len(top) + LONGEST_PATH:
-                        os.rename(entry.path, path := next(spare_names))
+                        os.rename(entry.path, path := next(spare_paths))
                     folders.append(path)
+                else:
+                    os.unlink(path)
                 yield
     for folder in reversed(folders):
-        os.rmdir(folder)
+        with contextlib.suppress(OSError):
+            os.rmdir(folder)
         yield
 
 
 def remove_tree(top: str) -> None:
-    with contextlib.suppress(FileNotFoundError):
-        for _ in removing(top):
-            pass
+    for _ in removing(top):
+        pass

@@ -24,20 +24,22 @@ class Output:
     def overflowed(self) -> bool:
         return self.room < 0
 
-    def pump(self) -> None:
-        """Call when the pipe holds data. On Linux the bytes stay out of our memory, which later children inherit."""
+    def pump(self) -> bool:
+        """Returns whether more may follow. On Linux the bytes stay out of our memory, which later children inherit."""
         if self.file is None:
             self.file = os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
         size = min(CHUNK, self.room + 1)
         try:
             if linux.IS_LINUX:
-                self.room -= os.splice(self.pipe, self.file, size, flags=os.SPLICE_F_NONBLOCK)
+                moved = os.splice(self.pipe, self.file, size, flags=os.SPLICE_F_NONBLOCK)
             else:
-                self.room -= os.write(self.file, os.read(self.pipe, size))
+                moved = os.write(self.file, os.read(self.pipe, size))
         except BlockingIOError:  # The attempt read its own pipe first.
-            return
+            return True
+        self.room -= moved
         if self.overflowed:
             os.ftruncate(self.file, os.lseek(self.file, -1, os.SEEK_CUR))
+        return moved > 0 and not self.overflowed
 
     def close(self) -> None:
         os.close(self.pipe)

@@ -6,7 +6,7 @@ import stat
 from typing import NamedTuple
 
 from sandbox import linux
-from sandbox.folder import FileId, space_of
+from sandbox.folder import space_of
 
 PAGE = os.sysconf("SC_PAGE_SIZE")
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
@@ -14,7 +14,6 @@ TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 
 class Process(NamedTuple):
     pid: int
-    parent: int
     # Where its memory and descriptors show: a process whose first thread has exited shows none of its own.
     path: str
     cpu_seconds: float
@@ -38,10 +37,10 @@ def describe(pids: list[int]) -> list[Process]:
     for pid in pids:
         with contextlib.suppress(OSError, IndexError):
             fields = _stat_fields(path := str(pid))
-            parent, ticks, threads = int(fields[1]), sum(map(int, fields[11:15])), int(fields[17])
+            ticks, threads = sum(map(int, fields[11:15])), int(fields[17])
             if fields[0] == b"Z" and threads > 1:
                 fields = _stat_fields(path := f"{pid}/task/{os.listdir(f'/proc/{pid}/task')[-1]}")
-            processes.append(Process(pid, parent, path, ticks / TICKS_PER_SECOND, threads, int(fields[21]) * PAGE))
+            processes.append(Process(pid, path, ticks / TICKS_PER_SECOND, threads, int(fields[21]) * PAGE))
     return processes
 
 
@@ -50,7 +49,7 @@ def _stat_fields(path: str) -> list[bytes]:
 
 
 def own_memory(processes: list[Process]) -> int:
-    """Bytes that the processes use beyond what they share with the server. It errs low, by the server's size at most."""
+    """Bytes that the processes use beyond what they share with the server. Low by the server's size at most."""
     private = proportional = 0
     for process in processes:
         try:
@@ -66,17 +65,16 @@ def own_memory(processes: list[Process]) -> int:
     return max(private, proportional - int(linux.read_proc_fields("self/status")[b"RssAnon"]) * 1024)
 
 
-def unlinked_space(processes: list[Process]) -> int:
-    """Bytes in open files that have no name: deleted ones, and memfds."""
-    files: dict[FileId, int] = {}
-    for process in processes:
-        with contextlib.suppress(OSError):
-            for name in os.listdir(folder := f"/proc/{process.path}/fd"):
-                with contextlib.suppress(OSError):
-                    status = os.stat(f"{folder}/{name}")
-                    if stat.S_ISREG(status.st_mode) and status.st_nlink == 0:
-                        files[status.st_dev, status.st_ino] = space_of(status)
-    return sum(files.values())
+def unlinked_files(process: Process) -> dict[int, int]:
+    """The space of each open file that has no name, such as a deleted one or a memfd."""
+    files = {}
+    with contextlib.suppress(OSError):
+        for name in os.listdir(folder := f"/proc/{process.path}/fd"):
+            with contextlib.suppress(OSError):
+                status = os.stat(f"{folder}/{name}")
+                if stat.S_ISREG(status.st_mode) and status.st_nlink == 0:
+                    files[status.st_dev << 64 | status.st_ino] = space_of(status)
+    return files
 
 
 def queue_seconds(processes: list[Process]) -> dict[str, float]:

@@ -7,25 +7,27 @@ import signal
 import time
 from typing import Any
 
-from sandbox.attempt import Attempt, Readers, serve_readers
+from sandbox.attempt import Attempt
 from sandbox.confinement import Confinement
-from sandbox.folder import remove_tree
+from sandbox.folder import own_folders, remove_tree
 from sandbox.processes import pids_by_group
 from sandbox.protocol import Options, Refusal
+from sandbox.readers import Readers, serve_readers
 from sandbox.warm import Warm
 
-LOOK_SECONDS = 0.1
+LOOK_SECONDS = 0.2
 RETRY_SECONDS = 0.002
 
 
-def serve(options: Options, ledger: int) -> None:
+def serve(options: Options, keeper: int) -> None:
     # Children and preloaded libraries get nothing from stdin and cannot print into the replies.
     requests, replies = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    os.umask(0o022)
     with contextlib.suppress(BrokenPipeError):  # The client has gone.
         try:
-            server = Server(options, requests, replies, ledger)
+            server = Server(options, requests, replies, keeper)
         except Refusal as refusal:
             _send(replies, {"error": str(refusal)})
             return
@@ -36,47 +38,55 @@ def serve(options: Options, ledger: int) -> None:
 
 
 class Server:
-    def __init__(self, options: Options, requests: int, replies: int, ledger: int) -> None:
-        self.root, self.requests, self.replies, self.ledger = options["root"], requests, replies, ledger
+    def __init__(self, options: Options, requests: int, replies: int, keeper: int) -> None:
+        self.root, self.requests, self.replies, self.keeper = options["root"], requests, replies, keeper
         folder = f"{self.root}/server"
-        os.chdir(folder)
+        for path in own_folders(folder):
+            os.makedirs(path)
+        os.chdir(f"{folder}/work")
         self.warm = Warm(folder, options["preload"])
         self.confinement = Confinement(options, folder) if options["confine"] else None
         self.attempts: list[Attempt] = []
         self.unread = bytearray()
+        self.next_look = 0.0
 
-        woken, wake = os.pipe()
+        self.woken, wake = os.pipe()
         os.set_blocking(wake, False)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, lambda *_: None)
-        self.woken = woken
-        self.readers: Readers = {requests: self._read_requests, woken: self._reap}
+        self.readers: Readers = {requests: self._read_requests, self.woken: self._reap}
 
     def run(self) -> None:
         held = self.confinement
         _send(self.replies, {"landlockAbi": held.abi, "ownUid": held.identity.own_uid} if held else {})
-        next_look = 0.0
         while self.requests in self.readers:
-            waiting = [attempt.broker for attempt in self.attempts if attempt.broker and attempt.broker.waiting]
-            pause = RETRY_SECONDS if waiting else next_look - time.monotonic()
-            for broker in waiting:
-                broker.retry_waiting()
-            serve_readers([*(a.readers for a in self.attempts), self.readers], pause if self.attempts else None)
-            if self.attempts and time.monotonic() >= next_look:
+            serve_readers([*(attempt.readers for attempt in self.attempts), self.readers], self._idle_seconds())
+            if self.attempts and time.monotonic() >= self.next_look:
                 groups = pids_by_group()
                 for attempt in self.attempts:
-                    attempt.look(groups.get(attempt.leader, []))
-                next_look = time.monotonic() + LOOK_SECONDS
+                    attempt.look(groups.get(attempt.group.leader, []))
+                forking = any(len(attempt.watch.members) > 1 for attempt in self.attempts)
+                self.next_look = time.monotonic() + (LOOK_SECONDS / 2 if forking else LOOK_SECONDS)
+            for attempt in list(self.attempts):
+                attempt.work()
+                if attempt.reply:
+                    self.attempts.remove(attempt)
+                    _send(self.replies, {"folder": attempt.folder, **attempt.reply})
 
     def end(self) -> None:
         """The keeper does this too; either of us may have been killed."""
         for attempt in self.attempts:
-            attempt.kill()
-        for attempt in self.attempts:
-            while not attempt.reap():
-                time.sleep(RETRY_SECONDS)
-            os.write(self.ledger, b"%d\n" % attempt.leader)
+            attempt.group.kill()
+        while not all(attempt.group.is_gone for attempt in self.attempts):
+            serve_readers([{self.woken: self._reap}], None)
         remove_tree(self.root)
+
+    def _idle_seconds(self) -> float | None:
+        if any(attempt.chore for attempt in self.attempts):
+            return 0
+        if any(attempt.broker and attempt.broker.waiting for attempt in self.attempts):
+            return RETRY_SECONDS
+        return self.next_look - time.monotonic() if self.attempts else None
 
     def _read_requests(self) -> None:
         if not (data := os.read(self.requests, 1 << 16)):
@@ -91,17 +101,18 @@ class Server:
         if "bareForks" in request:
             _send(self.replies, {"folder": request["folder"], "cpuSeconds": _bare_fork_seconds(request["bareForks"])})
             return
+        if not self.attempts:
+            self.next_look = time.monotonic() + LOOK_SECONDS
         try:
-            self.attempts.append(Attempt(request, self.warm, self.confinement, self.ledger))
+            self.attempts.append(Attempt(request, self.warm, self.confinement, self.keeper))
         except (Refusal, OSError) as error:
             remove_tree(request["folder"])
             _send(self.replies, {"folder": request["folder"], "error": str(error)})
 
     def _reap(self) -> None:
         os.read(self.woken, 4096)
-        for attempt in [attempt for attempt in self.attempts if attempt.reap()]:
-            self.attempts.remove(attempt)
-            _send(self.replies, {"folder": attempt.folder, **attempt.finish()})
+        for attempt in self.attempts:
+            attempt.reap()
 
 
 def _bare_fork_seconds(count: int) -> float:

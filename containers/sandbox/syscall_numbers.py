@@ -72,6 +72,7 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "semget": (64, 190),
     "semop": (65, 193),
     "semtimedop": (220, 192),
+    "sendfile": (40, 71),
     "setns": (308, 268),
     "setpgid": (109, 154),
     "setpriority": (141, 140),
@@ -82,7 +83,9 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "shmget": (29, 194),
     "socket": (41, 198),
     "socketpair": (53, 199),
+    "splice": (275, 76),
     "syslog": (103, 116),
+    "tee": (276, 77),
     "tgkill": (234, 131),
     "tkill": (200, 130),
     "truncate": (76, 45),
@@ -93,6 +96,7 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "utime": (132, None),
     "utimensat": (280, 88),
     "utimes": (235, None),
+    "vmsplice": (278, 75),
 }
 
 

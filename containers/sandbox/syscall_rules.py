@@ -68,6 +68,8 @@ def _files() -> list[Rule]:
         # Other modes reserve space past the file size limit.
         Rule("fallocate", ALLOW, (Argument(1, 0),)),
         Rule("fallocate", FAIL | errno.ENOTSUP),
+        # These can sleep while holding the lock of an output pipe, which would hang the server.
+        Rule("splice tee vmsplice sendfile", ABSENT),
         Rule("inotify_add_watch fanotify_init name_to_handle_at open_by_handle_at", DENY),
     ]
 
@@ -77,7 +79,7 @@ def _processes() -> list[Rule]:
         # One process group holds the whole attempt, so one signal ends it, with no race against fork.
         Rule("setsid setpgid", PRETEND),
         Rule("prctl", PRETEND, (Argument(0, linux.PR_SET_DUMPABLE),)),
-        Rule("prctl", PRETEND, (Argument(0, linux.PR_SET_PDEATHSIG), Argument(1, 0))),
+        Rule("prctl", PRETEND, (Argument(0, linux.PR_SET_PDEATHSIG),)),
         Rule("clone", ALLOW, (Argument(0, 0, CLONE_NAMESPACES),)),
         Rule("clone unshare setns", DENY),
         Rule("clone3", ABSENT),

@@ -8,6 +8,7 @@ import random
 import sys
 import tempfile
 import traceback
+import types
 from collections.abc import Callable
 from pathlib import PosixPath
 from typing import Any
@@ -24,6 +25,7 @@ class Warm:
         self.containers = sys.path.pop(0)
         self.modules: dict[str, Any] = {}
         self.has_gpu = bool(gpu_devices())
+        sys.modules["__main__"] = types.ModuleType("__main__")
         for name in preload:
             try:
                 importlib.import_module(name)
@@ -84,7 +86,7 @@ class Warm:
 
 
 def _has_globals(module: object) -> bool:
-    return issubclass(type(module), type(sys))  # `isinstance` and `vars` would wake lazy modules.
+    return issubclass(type(module), types.ModuleType)  # `isinstance` and `vars` would wake lazy modules.
 
 
 def _describe(error: BaseException) -> str:

@@ -1,7 +1,7 @@
 """Holds a running attempt to its limits, from outside."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager
 
 from sandbox import processes
@@ -12,7 +12,8 @@ from sandbox.protocol import MB, Limits, Stop
 MOST_THREADS = 1024
 # However busy the machine, an attempt ends after this many times its wall limit.
 MOST_WALL_STRETCH = 20
-DEEP_LOOK_SECONDS = 0.25
+# Measuring many processes' memory is slow: rest this many times as long as it took.
+MEMORY_REST = 3
 
 
 class Watch:
@@ -20,45 +21,54 @@ class Watch:
         self.limits = limits
         self.folder = folder
         self.inspecting = inspecting
-        self.started = time.monotonic()
-        self.next_deep_look = self.started + DEEP_LOOK_SECONDS
-        self.cpu_seconds = 0.0
+        self.started = self.next_memory_look = time.monotonic()
+        self.members: list[processes.Process] = []
         self.queued_seconds = 0.0
         self.queued_by_thread: dict[str, float] = {}
 
     def exceeded(self, pids: list[int], reaped_cpu_seconds: float) -> Stop | None:
-        limits = self.limits
-        if len(pids) > limits["processes"]:
+        if len(pids) > self.limits["processes"]:
             return "processes"
-        members = processes.describe(pids)
-        if sum(member.threads for member in members) > limits["processes"] + MOST_THREADS:
+        self.members = processes.describe(pids)
+        if sum(member.threads for member in self.members) > len(pids) + MOST_THREADS:
             return "processes"
-        self.cpu_seconds = reaped_cpu_seconds + sum(member.cpu_seconds for member in members)
-        if self.cpu_seconds > limits["cpuSeconds"]:
+        if reaped_cpu_seconds + sum(member.cpu_seconds for member in self.members) > self.limits["cpuSeconds"]:
             return "cpu"
-        # The resident size is a cheap upper bound.
-        if sum(member.resident for member in members) > limits["memoryMb"] * MB:
-            with self.inspecting():
-                if processes.own_memory(members) > limits["memoryMb"] * MB:
-                    return "memory"
-        now = time.monotonic()
-        if now < self.next_deep_look:
-            return None
-        self.next_deep_look = now + DEEP_LOOK_SECONDS
-        with self.inspecting():
-            unlinked = processes.unlinked_space(members)
-        if self.fills_disk(unlinked):
-            return "disk"
-        return "wall" if self._is_overdue(members, now - self.started) else None
+        if self._fills_memory():
+            return "memory"
+        return "wall" if self._is_overdue() else None
 
-    def fills_disk(self, used: float = 0) -> bool:
+    def _fills_memory(self) -> bool:
+        limit, now = self.limits["memoryMb"] * MB, time.monotonic()
+        # The resident size is a cheap upper bound.
+        if sum(member.resident for member in self.members) <= limit or now < self.next_memory_look:
+            return False
+        cost = -time.process_time()
+        with self.inspecting():
+            used = processes.own_memory(self.members)
+        self.next_memory_look = time.monotonic() + MEMORY_REST * (cost + time.process_time())
+        return used > limit
+
+    def _is_overdue(self) -> bool:
+        elapsed, limit = time.monotonic() - self.started, self.limits["wallSeconds"]
+        # A process's waiting is counted from its start, so a lone one need not be read until it matters.
+        if elapsed > limit or len(self.members) > 1:
+            before, self.queued_by_thread = self.queued_by_thread, processes.queue_seconds(self.members)
+            waits = (total - before.get(thread, 0) for thread, total in self.queued_by_thread.items())
+            self.queued_seconds += max(waits, default=0)
+        return max(elapsed - self.queued_seconds, elapsed / MOST_WALL_STRETCH) > limit
+
+    def fills_disk(self, running: bool) -> Generator[None, None, bool]:
+        """Yields after each file, so that the server can attend to other attempts."""
+        unlinked: dict[int, int] = {}
+        for member in self.members if running else ():
+            with self.inspecting():
+                unlinked |= processes.unlinked_files(member)
+            yield
+        used: float = sum(unlinked.values())
         for size in sizes_under(self.folder):
             used += size
             if used > self.limits["diskMb"] * MB:
                 return True
+            yield
         return False
-
-    def _is_overdue(self, members: list[processes.Process], elapsed: float) -> bool:
-        before, self.queued_by_thread = self.queued_by_thread, processes.queue_seconds(members)
-        self.queued_seconds += max((now - before.get(t, 0) for t, now in self.queued_by_thread.items()), default=0)
-        return max(elapsed - self.queued_seconds, elapsed / MOST_WALL_STRETCH) > self.limits["wallSeconds"]

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type { SandboxRequest, SandboxResult } from './sandbox-protocol.ts';
 import type { SandboxServer } from './sandbox-server.ts';
 
 /** `code` is an exit code, or minus a signal's number. */
-type Ending = Pick<SandboxResult, 'stopped' | 'cpuSeconds' | 'wallSeconds'> & { code: number };
+type Ending = Pick<SandboxResult, 'stopped' | 'cpuSeconds' | 'wallSeconds'> & { code: number; written: string[] };
 
 /** Files and output go by disk, not through the server. The calls are synchronous because those cost less CPU. */
 export async function runOn(server: SandboxServer, { files, ...request }: SandboxRequest): Promise<SandboxResult> {
@@ -16,19 +16,21 @@ export async function runOn(server: SandboxServer, { files, ...request }: Sandbo
     rmSync(folder, { recursive: true, force: true });
     throw error;
   }
-  const { code, ...ending } = await server.ask<Ending>(folder, request);
+  const { code, written, ...ending } = await server.ask<Ending>(folder, request);
+  const output = (stream: string) => (written.includes(stream) ? takeFile(`${folder}.${stream}`) : '');
   return {
     exitCode: code < 0 ? null : code,
     signal: code < 0 ? signalName(-code) : null,
     ...ending,
-    stdout: takeOutput(`${folder}.stdout`),
-    stderr: takeOutput(`${folder}.stderr`),
-    report: takeOutput(`${folder}.report`),
+    stdout: output('stdout'),
+    stderr: output('stderr'),
+    report: output('report'),
   };
 }
 
 function writeFiles(work: string, files: SandboxRequest['files']): void {
   mkdirSync(dirname(work));
+  chmodSync(dirname(work), 0o711);
   mkdirSync(work, 0o700);
   for (const [name, content] of Object.entries(files)) {
     const path = resolve(work, name);
@@ -38,8 +40,7 @@ function writeFiles(work: string, files: SandboxRequest['files']): void {
   }
 }
 
-function takeOutput(path: string): string {
-  if (!existsSync(path)) return '';
+function takeFile(path: string): string {
   const text = readFileSync(path, 'utf8');
   unlinkSync(path);
   return text;

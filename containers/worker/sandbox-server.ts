@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -7,6 +7,8 @@ import { packagePath } from '../../src/package-root.ts';
 import type { SandboxOptions } from './sandbox-protocol.ts';
 
 const STDERR_KEPT = 4000;
+/** Under a longer one, the paths of multiprocessing's sockets would not fit in a socket address. */
+const LONGEST_TMPDIR = 40;
 const ONE_THREAD = ['OMP', 'MKL', 'OPENBLAS', 'NUMEXPR', 'NUMBA', 'RAYON'].map((name) => [`${name}_NUM_THREADS`, '1']);
 
 /** The connection to containers/sandbox. */
@@ -22,10 +24,9 @@ export interface SandboxServer {
 }
 
 export async function startServer(options: SandboxOptions): Promise<SandboxServer> {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'proctor-')));
+  const root = realpathSync(mkdtempSync(join(tmpdir().length > LONGEST_TMPDIR ? '/tmp' : tmpdir(), 'proctor-')));
   // An attempt's uid may pass through, but not list.
   chmodSync(root, 0o711);
-  for (const name of ['home', 'tmp']) mkdirSync(join(root, 'server', name), { recursive: true });
 
   const { preload, confine, maxLandlockAbi = null } = options;
   const hidden = [root, process.env.PROCTOR_HOME || root].map((path) => resolve(path));
