@@ -63,5 +63,6 @@ function upstreamVerdict(rule: UpstreamRule, { execution }: TaskExecution): bool
 function withoutCode({ finish }: Reply): Judgement {
   if (finish === 'truncated') return failedUnrun('truncated', 'The reply stopped at the token cap.');
   if (finish === 'refused') return failedUnrun('refused', 'The model or its provider refused to answer.');
+  if (finish === 'context_limit') return failedUnrun('context_limit', 'The prompt did not fit the context window.');
   return failedUnrun('no_code', 'The reply holds no code.');
 }

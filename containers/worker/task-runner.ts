@@ -12,7 +12,6 @@ import { runTests } from './tests-grader.ts';
 /** An answer may take this many times the reference's CPU time, even where that is above the task's limit. */
 const REFERENCE_TIMES = 5;
 const OUTPUT_MB = 8;
-const REFERENCE_SEED = 0;
 
 export interface TaskExecution {
   judgement: Judgement;
@@ -46,29 +45,30 @@ export class TaskRunner {
   async runAnswer(position: number, code: string): Promise<TaskExecution> {
     const { tests, cpuSeconds } = await this.calibrate(position);
     const limit = Math.max(this.#layout.taskAt(position).task.limits.cpuSeconds, REFERENCE_TIMES * cpuSeconds);
-    return this.#run(position, code, { cpuSeconds: limit, seed: this.#layout.plan.seed, expectedTests: tests });
+    return this.#run(position, code, limit, tests);
   }
 
   /** Only a pass is cached, so that a mended environment takes effect at once. */
   async calibrate(position: number): Promise<Calibration> {
     const { task, suite } = this.#layout.taskAt(position);
     const { environment, confined } = await this.#pool.get(task.environment);
-    const snapshot = this.#layout.plan.suites[suite]?.snapshot;
-    const identity = JSON.stringify([PROCTOR_VERSION, snapshot, task.id, environment, confined, this.#cpuModel]);
+    const { suites, seed } = this.#layout.plan;
+    const machine = [PROCTOR_VERSION, environment, confined, this.#cpuModel];
+    const identity = JSON.stringify([suites[suite]?.snapshot, task.id, seed, machine]);
     const key = `checks/${createHash('sha256').update(identity).digest('hex')}.json`;
     const cached = await findBlobJson<Calibration>(this.#blobs, key);
     if (cached) return cached;
-    const calibration = await this.runReference(position, REFERENCE_SEED);
+    const calibration = await this.runReference(position);
     await this.#blobs.put(key, JSON.stringify(calibration));
     return calibration;
   }
 
   /** Throws `ReferenceFailed` unless it passes. */
-  async runReference(position: number, seed: number): Promise<Calibration> {
+  async runReference(position: number): Promise<Calibration> {
     const { task } = this.#layout.taskAt(position);
     const code = await readBlobText(this.#blobs, task.reference.key);
     const cpuSeconds = REFERENCE_TIMES * task.limits.cpuSeconds;
-    const { judgement, execution, tests } = await this.#run(position, code, { cpuSeconds, seed, expectedTests: null });
+    const { judgement, execution, tests } = await this.#run(position, code, cpuSeconds, null);
     if (judgement.outcome !== 'passed') {
       throw new ReferenceFailed(`Its reference does not pass here (${judgement.reason}): ${judgement.detail}`);
     }
@@ -78,7 +78,8 @@ export class TaskRunner {
   async #run(
     position: number,
     code: string,
-    { cpuSeconds, seed, expectedTests }: { cpuSeconds: number; seed: number; expectedTests: string[] | null },
+    cpuSeconds: number,
+    expectedTests: string[] | null,
   ): Promise<TaskExecution & { tests: string[] }> {
     const { task } = this.#layout.taskAt(position);
     const { before, after } = task.grader.answer;
@@ -89,6 +90,7 @@ export class TaskRunner {
     };
     const files = await this.#filesOf(position);
     const limits = { ...task.limits, cpuSeconds, wallSeconds: 2 * cpuSeconds, outputMb: OUTPUT_MB };
+    const { seed } = this.#layout.plan;
     const input = { grader: { ...task.grader, answer }, files, code, seed, limits, expectedTests };
     return this.#pool.use(task.environment, async ({ sandbox, environment, confined }) => ({
       ...(await runTests(sandbox, input)),

@@ -99,7 +99,7 @@ export class Worker {
     const result = await this.#runner.runAnswer(position, code);
     // The cached check may be stale. If the reference now fails too, this throws, and the attempt is ungraded.
     if (result.judgement.exception?.some((name) => MAY_BE_OURS.includes(name))) {
-      await this.#runner.runReference(position, this.#layout.plan.seed);
+      await this.#runner.runReference(position);
     }
     return result;
   }

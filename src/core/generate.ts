@@ -6,7 +6,7 @@ import type { Layout, SlotInRun } from './layout.ts';
 import type { Adaptation, CallResult, ModelPort, ModelRequest } from './model.ts';
 import type { LiveModel } from './plan.ts';
 import type { CallMessage, Storage } from './ports.ts';
-import { readBlobText } from './read-blob.ts';
+import { readPromptText } from './read-blob.ts';
 import { type ModelState, withModel } from './run.ts';
 import { settleFailure, settleReply } from './settle.ts';
 import { updateRun } from './update-run.ts';
@@ -14,7 +14,7 @@ import { failedUnrun, ungraded } from './verdict.ts';
 
 const LEASE_SLACK_MS = 60_000;
 const MAX_THROTTLED_MINUTES = 15;
-const MAX_ADAPTATIONS = 8;
+const MAX_ADAPTATIONS = 16;
 
 export interface GeneratorPorts extends Storage {
   model: ModelPort;
@@ -53,15 +53,16 @@ export async function generate(
   const result = await ports.model.call({ route: model.route, settings, adaptations, prompt, signal });
   const settled = await settle(ports, place, model, { ...claim, version: claim.version + 1 }, result);
   await store.commit({ attempts: [settled] });
+  if (run.budgetUsd !== null && (settled.costUsd ?? 0) > claim.reservedUsd) {
+    const stopped = 'A call cost more than its output cap allows, so the budget cannot be kept. Check the server.';
+    await updateRun(store, run.id, (latest) => withModel(latest, slot.model, () => ({ stopped })));
+  }
   return result;
 }
 
 async function readPrompt({ blobs }: Storage, layout: Layout, place: SlotInRun): Promise<ModelRequest['prompt']> {
-  const { prefix, rest } = place.prompt;
-  const text = {
-    prefix: prefix ? await readBlobText(blobs, prefix.key) : '',
-    rest: await readBlobText(blobs, rest.key),
-  };
+  const { prefix } = place.prompt;
+  const text = await readPromptText(blobs, place.prompt);
   // Writing to a cache can cost extra, so a prefix that no other call will use is not marked.
   const shares = (offset: number) =>
     layout.tasks[place.slot.task + offset]?.task.prompts[place.model.promptStyle]?.prefix?.key === prefix?.key;

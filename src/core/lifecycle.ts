@@ -19,12 +19,14 @@ export async function createRun(
     suites: snapshots.map(({ name }) => name),
     models: plan.models.map(({ name }) => ({ name, adaptations: [], stopped: null, failedBeforeReply: 0 })),
     regradeOf: plan.regradeOf,
+    priced: plan.regradeOf !== null || plan.models.every((model) => model.kind !== 'live' || model.price),
     phase: 'checking',
     stop: null,
     checks: null,
     unavailable: null,
     cursor: 0,
-    closed: { passed: 0, failed: 0, ungraded: 0, chargedUsd: 0 },
+    closed: { passed: 0, failed: 0, ungraded: 0, unanswered: 0, chargedUsd: 0 },
+    whole: false,
     warmPrefixes: [],
   };
   if (!(await store.commit({ run }))) throw new Error(`A run "${start.id}" exists already. Try again.`);

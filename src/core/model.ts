@@ -51,7 +51,8 @@ export interface Reply {
   text: string;
   /** Reasoning that the provider sent apart from the text. */
   reasoning: string | null;
-  finish: 'complete' | 'truncated' | 'refused';
+  /** `context_limit` comes only from a replay of a prompt that did not fit. */
+  finish: 'complete' | 'truncated' | 'refused' | 'context_limit';
   /** Null when the provider reported none. */
   usage: Usage | null;
   /** The model id that the server reported. */

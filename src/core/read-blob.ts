@@ -1,4 +1,5 @@
 import type { Blobs } from './ports.ts';
+import type { Prompt } from './task.ts';
 
 export async function readBlob(blobs: Blobs, key: string): Promise<Uint8Array> {
   const data = await blobs.get(key);
@@ -30,4 +31,11 @@ export async function readVersioned<T extends { format: number }>(
     throw new Error(`${key} has format ${document.format}, and this Proctor reads ${format}. Upgrade Proctor.`);
   }
   return document;
+}
+
+export async function readPromptText(
+  blobs: Blobs,
+  { prefix, rest }: Prompt,
+): Promise<{ prefix: string; rest: string }> {
+  return { prefix: prefix ? await readBlobText(blobs, prefix.key) : '', rest: await readBlobText(blobs, rest.key) };
 }

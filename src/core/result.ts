@@ -25,7 +25,7 @@ export interface Result {
   headline: string;
   metrics: Record<string, Estimate>;
   tasks: { graded: number; inSuite: number };
-  reasons: Record<string, number>;
+  ungradedReasons: Record<string, number>;
   failureClasses: Record<string, number>;
   usage: { [Part in keyof Usage]: number | null };
   kind: PlannedModel['kind'];
@@ -36,6 +36,7 @@ export interface Result {
   servedModels: string[];
   environments: string[];
   stopped: string | null;
+  firstError: string | null;
 }
 
 export const UNKNOWN_USAGE: Result['usage'] = {
@@ -81,7 +82,7 @@ export class ResultBuilder {
       headline: this.#snapshot.headline,
       metrics: {},
       tasks: { graded: 0, inSuite: this.#snapshot.tasks.length },
-      reasons: {},
+      ungradedReasons: {},
       failureClasses: {},
       usage: { ...UNKNOWN_USAGE },
       kind: model.kind,
@@ -92,6 +93,7 @@ export class ResultBuilder {
       servedModels: [],
       environments: [],
       stopped,
+      firstError: null,
     };
   }
 
@@ -103,7 +105,9 @@ export class ResultBuilder {
     result[outcome] += 1;
     if (outcome === 'ungraded' && !reply) result.unanswered += 1;
     if (reply?.finish === 'truncated') result.truncated += 1;
-    count(result.reasons, verdict?.reason);
+    if (outcome === 'ungraded') count(result.ungradedReasons, verdict?.reason);
+    if (verdict?.reason === 'provider_error' || verdict?.reason === 'infrastructure')
+      result.firstError ??= verdict.detail;
     count(result.failureClasses, verdict && failureClassOf(verdict));
     include(result.servedModels, reply?.servedModel);
     include(result.environments, verdict?.execution?.environment);

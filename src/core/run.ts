@@ -10,6 +10,8 @@ export interface Run {
   models: ModelState[];
   regradeOf: string | null;
   budgetUsd: number | null;
+  /** Whether the price of every call is known. */
+  priced: boolean;
   phase: 'checking' | 'running' | 'ended';
   /** Why no more calls are made. */
   stop: 'budget' | 'cancelled' | null;
@@ -20,7 +22,9 @@ export interface Run {
   /** Attempts below this index have been admitted. */
   cursor: number;
   /** Totals of the closed attempts. `chargedUsd` includes calls whose result is unknown. */
-  closed: { passed: number; failed: number; ungraded: number; chargedUsd: number };
+  closed: { passed: number; failed: number; ungraded: number; unanswered: number; chargedUsd: number };
+  /** Set as it ends: whether it did all that it was asked. */
+  whole: boolean;
   /** Prompt prefixes of open attempts that a provider has cached. */
   warmPrefixes: string[];
 }
@@ -46,4 +50,13 @@ export interface CheckShard {
 
 export function withModel(run: Run, model: number, change: (state: ModelState) => Partial<ModelState>): Run {
   return { ...run, models: run.models.map((state, i) => (i === model ? { ...state, ...change(state) } : state)) };
+}
+
+export type Status = 'checking' | 'running' | 'interrupted' | 'completed' | 'incomplete' | 'cancelled';
+
+/** `attended` says whether anything is still driving the run. */
+export function statusOf(run: Run, attended: boolean): Status {
+  if (run.phase !== 'ended') return attended ? run.phase : 'interrupted';
+  if (run.whole) return 'completed';
+  return run.stop === 'cancelled' ? 'cancelled' : 'incomplete';
 }

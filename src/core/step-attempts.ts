@@ -29,13 +29,12 @@ export const admit: Step = async ({ ports, layout, run, open }) => {
   const stored = await ports.store.attemptsBetween(run.id, run.cursor, (indexes.at(-1) ?? 0) + 1);
   const storedByIndex = new Map(stored.map((attempt) => [attempt.index, attempt]));
 
-  const closed = { ...run.closed };
+  let { closed } = run;
   const attempts = indexes.flatMap((index): Attempt[] => {
     const old = storedByIndex.get(index);
     if (!old) return [newAttempt(run.id, index)];
     if (old.stage !== 'closed' || old.verdict?.outcome !== 'ungraded') return [];
-    closed.ungraded -= 1;
-    closed.chargedUsd -= chargedUsd(old);
+    closed = counted(closed, old, -1);
     const stage = old.reply ? 'replied' : 'waiting';
     return [{ ...old, stage, dueAt: 0, failures: 0, throttledSince: null, verdict: null }];
   });
@@ -60,10 +59,9 @@ export const windDown: Step = ({ ports, layout, run, open }) => {
 export const close: Step = ({ layout, run, open }) => {
   const decided = batchOf(open, ({ stage }) => stage === 'decided');
   if (!decided.length) return null;
-  let next = { ...run, closed: { ...run.closed } };
+  let next = run;
   for (const attempt of decided) {
-    next.closed[(attempt.verdict as Verdict).outcome] += 1;
-    next.closed.chargedUsd += chargedUsd(attempt);
+    next = { ...next, closed: counted(next.closed, attempt, 1) };
     const { model } = layout.slots.at(attempt.index);
     next = watchForSilence(next, model, attempt, () =>
       open.some(({ index, reply }) => reply && layout.slots.at(index).model === model),
@@ -83,7 +81,23 @@ function watchForSilence(run: Run, model: number, attempt: Attempt, hasOpenReply
   });
 }
 
-export const end: Step = ({ layout, run, open }) => {
-  const allAdmitted = run.stop !== null || run.cursor >= layout.slots.end;
-  return allAdmitted && !open.length ? { run: { ...run, phase: 'ended', warmPrefixes: [] } } : null;
+function counted(totals: Run['closed'], attempt: Attempt, sign: 1 | -1): Run['closed'] {
+  const { outcome } = attempt.verdict as Verdict;
+  return {
+    ...totals,
+    [outcome]: totals[outcome] + sign,
+    unanswered: totals.unanswered + (outcome === 'ungraded' && !attempt.reply ? sign : 0),
+    chargedUsd: totals.chargedUsd + sign * chargedUsd(attempt),
+  };
+}
+
+export const end: Step = async ({ ports, layout, run, open }) => {
+  if (open.length || (!run.stop && run.cursor < layout.slots.end)) return null;
+  const unavailable = await layout.unavailable(ports.blobs, run);
+  const { passed, failed, ungraded, unanswered } = run.closed;
+  const done = passed + failed + (layout.plan.generateOnly ? ungraded - unanswered : 0);
+  // A suite with no available task has not been measured, though nothing in it is ungraded.
+  const measured = new Set(layout.tasks.filter((_, task) => !unavailable.has(task)).map(({ suite }) => suite));
+  const whole = done === layout.slots.count(unavailable) && measured.size === layout.snapshots.length;
+  return { run: { ...run, phase: 'ended', whole, warmPrefixes: [] } };
 };

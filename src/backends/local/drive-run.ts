@@ -83,6 +83,13 @@ export async function driveRun(home: Home, layout: Layout, id: string, options: 
   if (errors.length) throw errors[0];
 }
 
+/** Ends a stopped run that no process is driving. A stopped run asks for no calls and no jobs. */
+export async function windUp(home: Home, layout: Layout, id: string): Promise<void> {
+  const nothing = async () => {};
+  const jobs = { shardSize: 1, submit: nothing, stop: nothing, alive: async () => new Set<string>() };
+  await advance({ ...home, calls: { send: nothing }, jobs, now: Date.now, window: MIN_WINDOW }, layout, id);
+}
+
 function withoutKeys(env: NodeJS.ProcessEnv, routes: Route[]): NodeJS.ProcessEnv {
   const isKey = (name: string) =>
     /KEY|TOKEN|SECRET|PASSWORD/i.test(name) || routes.some(({ keyEnv }) => keyEnv === name);

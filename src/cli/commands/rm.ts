@@ -1,0 +1,12 @@
+import { openHome } from '../../backends/local/home.ts';
+import { deleteRun } from '../../core/lifecycle.ts';
+import { requireRun } from '../../core/update-run.ts';
+import { withRunLock } from '../local-state.ts';
+import { answer, type CommonFlags } from '../output.ts';
+
+export default async function rm(id: string, flags: CommonFlags): Promise<void> {
+  const home = openHome();
+  await requireRun(home.store, id);
+  await withRunLock(home, id, () => deleteRun(home, id));
+  answer(flags, { run: id, removed: true }, () => `Removed run ${id}.`);
+}

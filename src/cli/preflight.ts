@@ -1,0 +1,23 @@
+import { probeSandbox } from '../../containers/worker/sandbox.ts';
+import { InputError } from '../core/errors.ts';
+import { needsSandbox, type Plan, type PlannedModel } from '../core/plan.ts';
+import { missingCredentials } from '../models/providers/vendors.ts';
+import { findPython } from '../python/find-python.ts';
+
+/** Refuses a run that could not finish on this machine, while it has cost nothing. */
+export async function preflight(plan: Plan, modelsToCall: PlannedModel[]): Promise<void> {
+  for (const model of modelsToCall) {
+    const missing = model.kind === 'live' && (await missingCredentials(model.route, process.env));
+    if (missing) throw new InputError(`${model.name}: ${missing}`);
+  }
+  if (plan.generateOnly) return;
+  const python = await findPython();
+  if (!needsSandbox(plan)) return;
+  const probe = await probeSandbox(python.executable);
+  if (probe.holds) return;
+  throw new InputError(
+    `Models' code cannot be confined on this machine, so it will not be run: ${probe.why}\n` +
+      'Use a Linux machine or container with Landlock; or store the replies with --generate-only and replay them on one; ' +
+      'or accept the risk with --unsafe-no-sandbox.',
+  );
+}

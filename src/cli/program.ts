@@ -1,0 +1,103 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { REASONING_EFFORTS } from '../core/model.ts';
+import { PROCTOR_VERSION } from '../package-root.ts';
+import { plainText } from '../reports/plain-text.ts';
+
+// biome-ignore lint/suspicious/noExplicitAny: commander passes each command its own arguments
+type Action = (...args: any[]) => Promise<void>;
+
+/** Loads a command's code only when it runs, which keeps --help quick. */
+const lazily =
+  (load: () => Promise<{ default: Action }>): Action =>
+  async (...args) =>
+    (await load()).default(...args);
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function number(text: string): number {
+  if (!/^-?(\d+\.?\d*|\.\d+)(e-?\d+)?$/.test(text))
+    throw new InvalidArgumentError('Give a plain number, such as 5 or 0.5.');
+  return Number(text);
+}
+
+function withTaskFilters(command: Command): Command {
+  return command
+    .option('--task <glob>', 'a task id or glob; may be repeated', repeated)
+    .option('--after <date>', 'only tasks made public after this date or month')
+    .option('--prompt-style <name>', "another of the suite's prompts, such as no-paper");
+}
+
+function withModels(command: Command): Command {
+  return command
+    .option(
+      '--model <model>',
+      'PROVIDER/ID, control/NAME, replay/FILE or an entry of proctor.yaml; may be repeated',
+      repeated,
+    )
+    .option('--config <file>', 'the configuration (default: ./proctor.yaml, if it exists)')
+    .option('--base-url <url>', 'the server of compatible/ID models; its key, if any, is in PROCTOR_API_KEY')
+    .option('--price <input,output>', 'dollars per million tokens, or 0; cache read and write rates may follow')
+    .option('--timeout <seconds>', 'for one call (default: 600)', number)
+    .option('--context-window <tokens>', 'warn of prompts that are longer', number)
+    .option('--concurrency <calls>', 'calls in flight per provider (default: learned from its rate limits)', number);
+}
+
+const unsafeOption = () =>
+  new Option('--unsafe-no-sandbox', "run models' code with your own rights; the run records it");
+
+export function buildProgram(): Command {
+  const program = new Command('proctor')
+    .description('Measures how well language models do machine-learning work.')
+    .version(PROCTOR_VERSION)
+    .configureOutput({ outputError: (text, write) => write(plainText(text)) })
+    .exitOverride();
+  const command = (usage: string, description: string, load: Parameters<typeof lazily>[0]) =>
+    program.command(usage).description(description).option('--json', 'print one JSON value').action(lazily(load));
+
+  command('suites', 'list the suites, and which are imported', () => import('./commands/suites.ts'));
+  command('add <suite>', 'import a suite', () => import('./commands/add.ts')).option(
+    '--from <source>',
+    'a checkout or a git URL (default: the pinned upstream commit)',
+  );
+  withTaskFilters(command('tasks <suite>', "list a suite's tasks", () => import('./commands/tasks.ts'))).option(
+    '--prompts',
+    'include the prompts',
+  );
+  withTaskFilters(withModels(command('run [suites...]', 'run models on suites', () => import('./commands/run.ts'))))
+    .option('--spec <file>', 'the run as YAML or JSON; other flags override it')
+    .option('--samples <n>', 'replies per task and model (default: 1)', number)
+    .option('--seed <n>', 'seeds the graders (default: 0)', number)
+    .option('--budget <usd>', 'never spend more than this', number)
+    .option('--temperature <t>', "for every model (default: the suite's published setting)", number)
+    .option('--max-tokens <n>', 'the output cap, reasoning included', number)
+    .addOption(new Option('--reasoning-effort <level>', 'for every model').choices(REASONING_EFFORTS))
+    .option('--system <text>', 'a system prompt')
+    .option('--dry-run', 'print the full spec and an estimate, and call nothing')
+    .option('--generate-only', 'store the replies without grading them')
+    .addOption(unsafeOption());
+  command('runs', 'list the runs', () => import('./commands/runs.ts'));
+  command('status <run>', "show a run's results so far", () => import('./commands/status.ts'));
+  command('resume <run>', 'finish whatever a run left ungraded', () => import('./commands/resume.ts')).option(
+    '--budget <usd>',
+    'a higher total for the run',
+    number,
+  );
+  command('cancel <run>', 'stop a run; it can be resumed', () => import('./commands/cancel.ts'));
+  command(
+    'regrade <run>',
+    "grade a run's replies again, as a new run",
+    () => import('./commands/regrade.ts'),
+  ).addOption(unsafeOption());
+  command('show <run> <task>', "show a task's replies, graded code and logs", () => import('./commands/show.ts'))
+    .option('--model <name>', 'only this model')
+    .option('--sample <n>', 'only this sample', number);
+  command('rm <run>', 'delete a run with its replies and logs', () => import('./commands/rm.ts'));
+  command('export <run>', "write a run's attempts or replies", () => import('./commands/export.ts'))
+    .addOption(new Option('--format <format>', 'what to write').choices(['jsonl', 'replay']).default('jsonl'))
+    .option('--model <name>', 'only this model')
+    .option('--out <path>', 'a file to write (default: stdout)');
+  withModels(
+    command('doctor', 'test the sandbox, the environments and each model named', () => import('./commands/doctor.ts')),
+  );
+  return program;
+}

@@ -1,0 +1,107 @@
+import type { RunWatcher } from '../backends/local/drive-run.ts';
+import { type Attempt, chargedUsd } from '../core/attempt.ts';
+import type { Layout } from '../core/layout.ts';
+import type { CallResult } from '../core/model.ts';
+import type { Blobs, CallMessage } from '../core/ports.ts';
+import type { Run } from '../core/run.ts';
+import { describeAdaptation } from '../models/providers/adaptation.ts';
+import { counted, dollars } from '../reports/plain-text.ts';
+import { say } from './output.ts';
+
+const BAR_WIDTH = 20;
+const LIVE_EVERY_MS = 100;
+const PIPED_EVERY_MS = 10_000;
+
+/** A line on stderr that is redrawn in a terminal, and repeated now and then in a pipe. */
+export class Progress implements RunWatcher {
+  readonly #blobs: Blobs;
+  readonly #layout: Layout;
+  readonly #live = Boolean(process.stderr.isTTY) && process.env.TERM !== 'dumb';
+  readonly #said = new Set<string>();
+  #checked = 0;
+  #shown = { phase: '', at: 0 };
+  #start: { at: number; done: number } | null = null;
+  #total: number | null = null;
+
+  constructor(blobs: Blobs, layout: Layout) {
+    this.#blobs = blobs;
+    this.#layout = layout;
+  }
+
+  say(line: string): void {
+    this.clear();
+    say(line);
+  }
+
+  clear(): void {
+    if (this.#live) process.stderr.write('\r\x1b[K');
+  }
+
+  checkedTask(): void {
+    this.#checked += 1;
+  }
+
+  waitingForCalls(count: number): void {
+    this.say(`Waiting for ${counted(count, 'call')} in flight, to keep what is paid for. Ctrl-C again gives them up.`);
+  }
+
+  callEnded({ index }: CallMessage, result: CallResult): void {
+    const { name } = this.#layout.at(index).model;
+    if (result.kind === 'adapt') {
+      const change = describeAdaptation(result.adaptation);
+      this.#once(`${name} ${change.replace(/\d+/g, '')}`, `Warning: ${name} rejected a setting; going on ${change}.`);
+    } else if (result.kind === 'throttled') {
+      this.#once(`${name} throttled`, `${name} is rate-limited; slowing down.`);
+    } else if (result.kind === 'error') {
+      this.#once(`${name} error`, `Warning: a call to ${name} failed: ${result.message}`);
+    } else if (result.kind === 'fatal') {
+      this.#once(`${name} fatal`, `${name} is stopped: ${result.message}`);
+    }
+  }
+
+  async advanced(run: Run, open: Attempt[]): Promise<void> {
+    const now = Date.now();
+    if (run.phase === this.#shown.phase && now - this.#shown.at < (this.#live ? LIVE_EVERY_MS : PIPED_EVERY_MS)) return;
+    this.#shown = { phase: run.phase, at: now };
+    const line = run.phase === 'checking' ? this.#checkLine(run) : await this.#attemptsLine(run, open, now);
+    if (this.#live) process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
+    else say(line);
+  }
+
+  #checkLine({ checks }: Run): string {
+    const total = checks?.at(-1)?.to ?? 0;
+    return `${this.#bar(this.#checked, total)}Checking references: ${Math.min(this.#checked, total)}/${total}`;
+  }
+
+  async #attemptsLine(run: Run, open: Attempt[], now: number): Promise<string> {
+    this.#total ??= this.#layout.slots.count(await this.#layout.unavailable(this.#blobs, run));
+    const { passed, failed, ungraded } = run.closed;
+    const done = passed + failed + ungraded;
+    this.#start ??= { at: now, done };
+    const spent = open.reduce((sum, attempt) => sum + chargedUsd(attempt), run.closed.chargedUsd);
+    const msEach = done > this.#start.done ? (now - this.#start.at) / (done - this.#start.done) : 0;
+    const parts = [
+      `${done}/${this.#total} done`,
+      !this.#layout.plan.generateOnly && `${passed} passed`,
+      run.priced ? `${dollars(spent)} spent` : 'spend unknown',
+      msEach && run.phase !== 'ended' && `${duration(msEach * (this.#total - done))} left`,
+    ];
+    return this.#bar(done, this.#total) + parts.filter(Boolean).join(', ');
+  }
+
+  #bar(done: number, total: number): string {
+    const filled = Math.min(Math.round((BAR_WIDTH * done) / Math.max(total, 1)), BAR_WIDTH);
+    return this.#live ? `${'█'.repeat(filled).padEnd(BAR_WIDTH, '░')} ` : '';
+  }
+
+  #once(key: string, line: string): void {
+    if (!this.#said.has(key)) this.say(line);
+    this.#said.add(key);
+  }
+}
+
+function duration(ms: number): string {
+  const seconds = Math.ceil(ms / 1000);
+  if (seconds < 90) return `${seconds} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { REASONING_EFFORTS } from './model.ts';
+
+export const MAX_ATTEMPTS = 10_000_000;
+
+export const nameSchema = z
+  .string()
+  .min(1)
+  .max(500)
+  .regex(/^[^\p{Cc}]+$/u, 'must be one line of text');
+
+/** A list, or one item alone. */
+const listOf = <Item extends z.ZodType>(item: Item, most: number) =>
+  z.preprocess(
+    (value) => (Array.isArray(value) || value === undefined ? value : [value]),
+    z.array(item).min(1).max(most),
+  );
+
+/** Absent takes the suite's published setting. Null leaves it to the provider. */
+export const entryOptionsSchema = z.strictObject({
+  temperature: z.number().min(0).max(2).nullable().optional(),
+  maxTokens: z.int().min(1).max(10_000_000).nullable().optional(),
+  reasoningEffort: z.enum(REASONING_EFFORTS).nullable().optional(),
+  system: z.string().max(100_000).nullable().optional(),
+  promptStyle: nameSchema.optional(),
+});
+
+const modelEntrySchema = entryOptionsSchema.extend({ name: nameSchema.optional(), model: nameSchema });
+
+/** A month stands for its first day. */
+const dateSchema = z
+  .string()
+  .transform((date) => (/^\d{4}-\d\d$/.test(date) ? `${date}-01` : date))
+  .pipe(z.iso.date('expected a date such as 2025-01-31, or a month such as 2025-01'));
+
+export const runSpecSchema = z.strictObject({
+  suites: listOf(nameSchema, 50),
+  models: listOf(z.union([nameSchema, modelEntrySchema], 'expected a model name, or an entry with "model"'), 200),
+  tasks: listOf(nameSchema, 10_000).optional(),
+  after: dateSchema.optional(),
+  samples: z.int().min(1).max(10_000).default(1),
+  seed: z.uint32().default(0),
+  /** US dollars for the whole run. */
+  budget: z.number().min(0).nullable().default(null),
+  generateOnly: z.boolean().default(false),
+});
+
+export type RunSpec = z.infer<typeof runSpecSchema>;
+export type EntryOptions = z.infer<typeof entryOptionsSchema>;
+export type ModelEntry = z.infer<typeof modelEntrySchema>;

@@ -1,0 +1,79 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import { z } from 'zod';
+import { InputError, messageOf } from '../core/errors.ts';
+import type { Reply } from '../core/model.ts';
+import type { Snapshot } from '../core/suite.ts';
+import type { Task } from '../core/task.ts';
+import { describeIssue } from '../input/describe-issue.ts';
+import { unreadable } from '../input/read-text.ts';
+
+const MAX_FILE_MEGABYTES = 500;
+const MAX_REPLY_CHARACTERS = 4_000_000;
+const EXAMPLE = 'Each line is one object, such as {"task": "ID", "reply": "TEXT"}.';
+
+// Other fields are let through: these files come from other tools, which add their own.
+const lineSchema = z.object({
+  task: z.union([z.string(), z.int().transform(String)], 'expected a task id'),
+  reply: z.string().max(MAX_REPLY_CHARACTERS).nullable(),
+  suite: z.string().optional(),
+  finish: z.enum(['complete', 'truncated', 'refused', 'context_limit']).default('complete'),
+});
+
+export type ReplayLine = z.input<typeof lineSchema>;
+
+/** The replies of a JSON Lines file, each with the task that it answers. Lines marked for other suites are skipped. */
+export async function* readReplayFile(
+  file: string,
+  snapshots: Snapshot[],
+): AsyncGenerator<{ task: Task; reply: Reply }> {
+  const suites = snapshots.map(({ name, tasks }) => ({ name, tasks: new Map(tasks.map((task) => [task.id, task])) }));
+  let number = 0;
+  for await (const text of linesOf(file)) {
+    number += 1;
+    if (!text.trim()) continue;
+    const mistake = (problem: string) => new InputError(`${file}, line ${number}: ${problem}`);
+    const line = parseLine(text, mistake);
+    const meant = suites.filter(({ name }) => name === (line.suite ?? name));
+    if (!meant.length) continue;
+
+    const [task, twin] = meant.flatMap(({ tasks }) => tasks.get(line.task) ?? []);
+    const names = meant.map(({ name }) => name).join(' or ');
+    if (!task) throw mistake(`${names} has no task "${line.task}". Check the id against: proctor tasks SUITE`);
+    if (twin) throw mistake(`several suites have a task "${line.task}". Add a "suite" field: ${names}.`);
+    yield {
+      task,
+      reply: { text: line.reply ?? '', reasoning: null, finish: line.finish, usage: null, servedModel: null },
+    };
+  }
+}
+
+function parseLine(text: string, mistake: (problem: string) => InputError): z.output<typeof lineSchema> {
+  let data: unknown;
+  try {
+    data = JSON.parse(text.trim());
+  } catch (error) {
+    throw mistake(`not JSON (${messageOf(error).slice(0, 80)}). ${EXAMPLE}`);
+  }
+  const parsed = lineSchema.safeParse(data, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const { path, problem } = describeIssue(parsed.error);
+  throw mistake(`${path.length ? `${path.join('.')}: ` : ''}${problem} ${EXAMPLE}`);
+}
+
+async function* linesOf(file: string): AsyncGenerator<string> {
+  try {
+    const found = await stat(file);
+    if (!found.isFile()) throw new Error('it is not a plain file. Name a JSON Lines file');
+    if (found.size > MAX_FILE_MEGABYTES * 2 ** 20) throw new Error(`it is over ${MAX_FILE_MEGABYTES} MB. Split it`);
+    const text = Readable.toWeb(createReadStream(file)).pipeThrough(new TextDecoderStream('utf-8', { fatal: true }));
+    yield* createInterface({
+      input: Readable.fromWeb(text, { objectMode: true }),
+      crlfDelay: Number.POSITIVE_INFINITY,
+    });
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+}

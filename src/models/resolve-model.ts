@@ -1,0 +1,92 @@
+import { isAbsolute, join } from 'node:path';
+import { InputError } from '../core/errors.ts';
+import { type Route, VENDORS } from '../core/model.ts';
+import type { Price } from '../core/price.ts';
+import type { EntryOptions, ModelEntry } from '../core/run-spec.ts';
+import { type Config, type Endpoint, isVendor } from './config.ts';
+import { baseUrlFromEnv, defaultKeyEnv } from './providers/vendors.ts';
+
+const DEFAULT_TIMEOUT_SECONDS = 600;
+const COMPATIBLE_KEY_ENV = 'PROCTOR_API_KEY';
+
+export interface ModelSources {
+  config: Config;
+  /** From the command line. They go before the configuration. */
+  endpointFlags: Endpoint;
+  env: Record<string, string | undefined>;
+}
+
+export type ResolvedModel = { name: string; model: string; options: EntryOptions } & (
+  | { kind: 'live'; route: Route; price: Price | null }
+  | { kind: 'control'; answer: 'reference' | 'empty' }
+  | { kind: 'replay'; file: string }
+);
+
+/** Finds what a spec's model entry refers to. It may name an entry of proctor.yaml, and change its options. */
+export async function resolveModel(given: string | ModelEntry, sources: ModelSources): Promise<ResolvedModel> {
+  const { name: ownName, model: reference, ...ownOptions } = typeof given === 'string' ? { model: given } : given;
+  const { model, ...namedOptions } = own(sources.config.models, reference) ?? { model: reference };
+  const entry = { name: ownName ?? reference, model, options: { ...namedOptions, ...ownOptions } };
+
+  const [, provider = '', id = ''] = /^([^/]+)\/(.+)$/.exec(model) ?? [];
+  if (provider === 'replay') return { ...entry, kind: 'replay', file: id };
+  if (provider === 'control' && (id === 'reference' || id === 'empty'))
+    return { ...entry, kind: 'control', answer: id };
+
+  const configured = own(sources.config.endpoints, provider);
+  if (!configured && !isVendor(provider) && provider !== 'compatible') throw unknownModel(model, sources.config);
+  const route = routeOf(provider, id, configured ?? {}, sources);
+  const price =
+    sources.endpointFlags.price ??
+    own(sources.config.prices, model) ??
+    configured?.price ??
+    (isVendor(provider) ? (await import('./list-price.ts')).listPrice(provider, id) : null);
+  return { ...entry, kind: 'live', route, price };
+}
+
+function routeOf(provider: string, modelId: string, configured: Endpoint, { endpointFlags, env }: ModelSources): Route {
+  // --base-url is for `compatible` alone: a vendor's key must not go to a server that was meant for another model.
+  const { baseUrl: flagUrl, ...flags } = endpointFlags;
+  const endpoint = { ...configured, ...flags };
+  const shared = {
+    provider,
+    modelId,
+    timeoutSeconds: endpoint.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+    extraBody: endpoint.extraBody ?? {},
+    contextWindow: endpoint.contextWindow ?? null,
+    concurrency: endpoint.concurrency ?? null,
+  };
+  if (isVendor(provider)) {
+    const baseUrl = configured.baseUrl ?? baseUrlFromEnv(provider, env);
+    return { ...shared, protocol: provider, baseUrl, keyEnv: configured.keyEnv ?? defaultKeyEnv(provider, env) };
+  }
+  if (configured.baseUrl) {
+    return { ...shared, protocol: 'compatible', baseUrl: configured.baseUrl, keyEnv: configured.keyEnv ?? null };
+  }
+  if (!flagUrl) {
+    throw new InputError(
+      `compatible/${modelId} needs its server. Add, for example: --base-url http://localhost:8000/v1`,
+    );
+  }
+  const keyEnv = env[COMPATIBLE_KEY_ENV] ? COMPATIBLE_KEY_ENV : null;
+  return { ...shared, protocol: 'compatible', baseUrl: flagUrl, keyEnv };
+}
+
+function unknownModel(model: string, config: Config): InputError {
+  const providers = [...new Set([...VENDORS, ...Object.keys(config.endpoints), 'compatible'])];
+  const others = ['control/reference', 'control/empty', 'replay/FILE', ...Object.keys(config.models)];
+  return new InputError(
+    `Unknown model "${model}". Write PROVIDER/ID with one of ${providers.join(', ')}; or one of ${others.join(', ')}; ` +
+      'or name it in proctor.yaml.',
+  );
+}
+
+function own<T>(record: Record<string, T>, key: string): T | undefined {
+  return Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+/** A replay path in a file is relative to that file's folder. */
+export function replayFrom(folder: string, model: string): string {
+  const path = /^replay\/(.+)/.exec(model)?.[1];
+  return path && !isAbsolute(path) ? `replay/${join(folder, path)}` : model;
+}

@@ -1,0 +1,52 @@
+import { InputError } from '../core/errors.ts';
+import { Layout } from '../core/layout.ts';
+import type { PlannedSuite } from '../core/plan.ts';
+import type { Blobs } from '../core/ports.ts';
+import type { Run } from '../core/run.ts';
+import type { Snapshot } from '../core/suite.ts';
+import { PROCTOR_VERSION } from '../package-root.ts';
+import type { Catalogue, FoundSuite } from '../suites/catalogue.ts';
+
+export interface RegradeOptions {
+  catalogue: Catalogue;
+  unsafeNoSandbox: boolean;
+  warn(line: string): void;
+}
+
+/** The same attempts as `run`, graded by each suite as it is now, provided that it still asks the same questions. */
+export async function planRegrade(blobs: Blobs, run: Run, old: Layout, options: RegradeOptions): Promise<Layout> {
+  const suites: FoundSuite[] = [];
+  for (const suite of old.plan.suites.keys()) suites.push(await currentSuite(old, suite, options));
+  const unavailable = await old.unavailable(blobs, run);
+  return new Layout(
+    {
+      ...old.plan,
+      proctorVersion: PROCTOR_VERSION,
+      suites: suites.map(({ planned }) => planned),
+      tasks: old.plan.tasks.map((task, position) => ({ ...task, unavailable: unavailable.get(position) ?? null })),
+      generateOnly: false,
+      unsafeNoSandbox: options.unsafeNoSandbox,
+      regradeOf: run.id,
+    },
+    suites.map(({ snapshot }) => snapshot),
+  );
+}
+
+async function currentSuite(old: Layout, suite: number, { catalogue, warn }: RegradeOptions): Promise<FoundSuite> {
+  const stored = { planned: old.plan.suites[suite] as PlannedSuite, snapshot: old.snapshots[suite] as Snapshot };
+  const keepStored = (why: string) => {
+    warn(`${stored.snapshot.name} is graded as it was in the old run. ${why}`);
+    return stored;
+  };
+  try {
+    const current = await catalogue.find(stored.planned.source);
+    const prompts = new Map(current.snapshot.tasks.map(({ id, prompts }) => [id, JSON.stringify(prompts)]));
+    const changed = old.tasks.find(
+      (was) => was.suite === suite && prompts.get(was.task.id) !== JSON.stringify(was.task.prompts),
+    );
+    return changed ? keepStored(`Its task "${changed.task.id}" has since been removed or reworded.`) : current;
+  } catch (error) {
+    if (error instanceof InputError) return keepStored(error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,137 @@
+import { replyKey } from '../core/blob-keys.ts';
+import { DEFAULT_MAX_TOKENS } from '../core/budget.ts';
+import { InputError } from '../core/errors.ts';
+import { Layout } from '../core/layout.ts';
+import type { Settings } from '../core/model.ts';
+import { PLAN_FORMAT, type Plan, type PlannedModel } from '../core/plan.ts';
+import type { Blobs } from '../core/ports.ts';
+import { MAX_ATTEMPTS, type RunSpec } from '../core/run-spec.ts';
+import { requirePromptStyle, selectTasks } from '../core/select-tasks.ts';
+import type { Snapshot } from '../core/suite.ts';
+import { DEFAULT_PROMPT_STYLE, type Task } from '../core/task.ts';
+import { readReplayFile } from '../models/replay-file.ts';
+import type { ResolvedModel } from '../models/resolve-model.ts';
+import { PROCTOR_VERSION } from '../package-root.ts';
+import type { Catalogue, FoundSuite } from '../suites/catalogue.ts';
+
+type ReplayCounts = Map<Task, number>;
+
+/** Turns a spec into what a run will do. Every mistake in it is found here, before anything is spent. */
+export async function planRun(
+  spec: RunSpec & { unsafeNoSandbox: boolean },
+  models: ResolvedModel[],
+  catalogue: Catalogue,
+): Promise<Layout> {
+  refuseTwins(
+    models.map(({ name }) => name),
+    'model entries',
+    'For repeats use --samples; for two setups, give each entry a "name".',
+  );
+  if (spec.budget !== null) requirePrices(models);
+
+  const suites: FoundSuite[] = [];
+  for (const source of spec.suites) suites.push(await catalogue.find(source));
+  const snapshots = suites.map(({ snapshot }) => snapshot);
+  refuseTwins(
+    snapshots.map(({ name }) => name),
+    'suites',
+    'Leave one out, or rename it in its suite.yaml.',
+  );
+
+  const chosen = selectTasks(snapshots, spec);
+  const replays = await Promise.all(models.map((model) => countReplies(model, snapshots, chosen.flat())));
+  const isAttempted = (task: Task) => replays.some((counts) => counts?.has(task) ?? true);
+  const tasksBySuite = chosen.map((tasks) => tasks.filter(isAttempted));
+  for (const [suite, { name }] of snapshots.entries()) {
+    const tasks = tasksBySuite[suite] ?? [];
+    if (!tasks.length) throw new InputError(`No replayed line answers a task of ${name}. Leave that suite out.`);
+    for (const { options } of models) requirePromptStyle(name, tasks, options.promptStyle ?? DEFAULT_PROMPT_STYLE);
+  }
+
+  const plan: Plan = {
+    format: PLAN_FORMAT,
+    proctorVersion: PROCTOR_VERSION,
+    suites: suites.map(({ planned }) => planned),
+    tasks: tasksBySuite.flatMap((tasks, suite) => tasks.map(({ id, unavailable }) => ({ suite, id, unavailable }))),
+    models: models.map((model, i) => {
+      const samplesByTask = tasksBySuite.flat().map((task) => replays[i]?.get(task) ?? 0);
+      return planModel(model, snapshots, samplesByTask, spec.budget !== null);
+    }),
+    samples: spec.samples,
+    seed: spec.seed,
+    generateOnly: spec.generateOnly,
+    unsafeNoSandbox: spec.unsafeNoSandbox,
+    regradeOf: null,
+  };
+  const layout = new Layout(plan, snapshots);
+  if (layout.slots.end > MAX_ATTEMPTS) {
+    throw new InputError(
+      `Tasks x models x samples is ${layout.slots.end}, over the limit of ${MAX_ATTEMPTS}. Split the run.`,
+    );
+  }
+  return layout;
+}
+
+function planModel(
+  model: ResolvedModel,
+  snapshots: Snapshot[],
+  samplesByTask: number[],
+  budgeted: boolean,
+): PlannedModel {
+  const { promptStyle = DEFAULT_PROMPT_STYLE, ...chosen } = model.options;
+  const entry = { name: model.name, promptStyle };
+  if (model.kind === 'control') return { ...entry, kind: 'control', answer: model.answer };
+  if (model.kind === 'replay') return { ...entry, kind: 'replay', samplesByTask };
+
+  const settingsBySuite = snapshots.map((snapshot): Settings => {
+    const {
+      temperature = null,
+      maxTokens,
+      reasoningEffort = null,
+      system = null,
+    } = { ...snapshot.settings, ...chosen };
+    return { temperature, maxTokens: maxTokens ?? (budgeted ? DEFAULT_MAX_TOKENS : null), reasoningEffort, system };
+  });
+  return { ...entry, kind: 'live', route: model.route, price: model.price, settingsBySuite };
+}
+
+function refuseTwins(names: string[], what: string, remedy: string): void {
+  const twin = names.find((name, i) => names.indexOf(name) < i);
+  if (twin) throw new InputError(`Two ${what} are named "${twin}". ${remedy}`);
+}
+
+function requirePrices(models: ResolvedModel[]): void {
+  const unpriced = models.find((model) => model.kind === 'live' && !model.price);
+  if (!unpriced) return;
+  throw new InputError(
+    `The price of ${unpriced.model} is not known, so a budget cannot be kept. Give it in dollars per million tokens: ` +
+      `--price INPUT,OUTPUT (0 if it is free), or in proctor.yaml, prices: {"${unpriced.model}": {input: 1, output: 4}}`,
+  );
+}
+
+async function countReplies(model: ResolvedModel, snapshots: Snapshot[], chosen: Task[]): Promise<ReplayCounts | null> {
+  if (model.kind !== 'replay') return null;
+  const counts: ReplayCounts = new Map();
+  for await (const { task } of readReplayFile(model.file, snapshots)) counts.set(task, (counts.get(task) ?? 0) + 1);
+  if (chosen.some((task) => counts.has(task))) return counts;
+  const suites = snapshots.map(({ name }) => name).join(' or ');
+  throw new InputError(
+    `${model.file} has no reply to a chosen task of ${suites}. Check the file and the task patterns.`,
+  );
+}
+
+/** Copies replayed replies into the run, which then no longer needs their files. */
+export async function storeReplays(blobs: Blobs, run: string, layout: Layout, models: ResolvedModel[]): Promise<void> {
+  const positions = new Map(layout.tasks.map(({ task }, position) => [task, position]));
+  for (const [model, entry] of models.entries()) {
+    if (entry.kind !== 'replay') continue;
+    const samples = new Map<number, number>();
+    for await (const line of readReplayFile(entry.file, layout.snapshots)) {
+      const task = positions.get(line.task);
+      if (task === undefined) continue;
+      const sample = samples.get(task) ?? 0;
+      samples.set(task, sample + 1);
+      await blobs.put(replyKey(run, { task, model, sample }, 0), JSON.stringify(line.reply));
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { settingsOf } from '../core/budget.ts';
+import type { Settings } from '../core/model.ts';
+import { adapted, type Result, UNKNOWN_USAGE } from '../core/result.ts';
+import type { PlacedAttempt } from '../core/run-attempts.ts';
+import { failureClassOf, type Verdict } from '../core/verdict.ts';
+
+/** One line of the JSON Lines export. docs/results.md explains each field. */
+export interface AttemptRow {
+  run: string;
+  suite: string;
+  task: string;
+  model: string;
+  sample: number;
+  outcome: Verdict['outcome'];
+  reason: Verdict['reason'];
+  detail: string;
+  score: number | null;
+  upstreamPassed: boolean | null;
+  weight: number;
+  costUsd: number | null;
+  seconds: number | null;
+  usage: Result['usage'];
+  group: string;
+  variant: Result['variant'];
+  promptStyle: string;
+  failureClass: string | null;
+  exception: string | null;
+  calls: number;
+  unknownCostUsd: number;
+  servedModel: string | null;
+  settings: Omit<Settings, 'system'> | null;
+  environment: string | null;
+  sandboxed: boolean | null;
+}
+
+export function attemptRow({ attempt, snapshot, suite, task, model, slot }: PlacedAttempt): AttemptRow {
+  const { verdict, reply } = attempt;
+  const sent = model.kind === 'live' ? adapted(settingsOf(model, suite), attempt.adaptations) : null;
+  return {
+    run: attempt.run,
+    suite: snapshot.name,
+    task: task.id,
+    model: model.name,
+    sample: slot.sample,
+    outcome: verdict?.outcome ?? 'ungraded',
+    reason: verdict?.reason ?? null,
+    detail: verdict?.detail ?? 'The run has not finished this attempt yet.',
+    score: null,
+    upstreamPassed: verdict?.upstreamPassed ?? null,
+    weight: task.weight,
+    costUsd: attempt.costUsd,
+    seconds: verdict?.execution?.seconds ?? null,
+    usage: reply?.usage ?? UNKNOWN_USAGE,
+    group: task.group,
+    variant: snapshot.variant,
+    promptStyle: model.promptStyle,
+    failureClass: verdict && failureClassOf(verdict),
+    exception: verdict?.exception?.[0] ?? null,
+    calls: attempt.calls,
+    unknownCostUsd: attempt.unknownCostUsd,
+    servedModel: reply?.servedModel ?? null,
+    settings: sent && {
+      temperature: sent.temperature,
+      maxTokens: sent.maxTokens,
+      reasoningEffort: sent.reasoningEffort,
+    },
+    environment: verdict?.execution?.environment ?? null,
+    sandboxed: verdict?.execution?.confined ?? null,
+  };
+}

@@ -1,0 +1,91 @@
+import type { Result } from '../core/result.ts';
+import type { Estimate } from '../core/statistics.ts';
+import type { Summary } from '../core/summary.ts';
+import { counted, dollars, oneLine, textTable } from './plain-text.ts';
+
+const METRIC_NAMES: Record<string, string> = { passRate: 'Pass rate', scaledPassRate: 'Scaled pass rate' };
+const EXAMPLES_SHOWN = 3;
+
+/** A run's results as the terminal shows them. Rows keep the order of the models: nothing is ranked. */
+export function summaryText(summary: Summary): string {
+  const suites = [...new Set(summary.results.map(({ suite }) => suite))];
+  const notes = [
+    summary.regradeOf && `regrade of ${summary.regradeOf}`,
+    summary.generateOnly && 'replies stored without grading',
+    summary.unsafeNoSandbox && 'graded WITHOUT the sandbox',
+    summary.budgetUsd !== null && `budget ${dollars(summary.budgetUsd)}`,
+  ];
+  const heading = [`Run ${summary.run}: ${summary.status}`, ...notes.filter(Boolean)].join('; ');
+  return [heading, ...suites.map((suite) => suiteText(summary, suite))].join('\n\n');
+}
+
+function suiteText(summary: Summary, suite: string): string {
+  const results = summary.results.filter((result) => result.suite === suite);
+  const { snapshot, variant, headline, metrics } = results[0] as Result;
+  const upstream = `upstream${headline[0]?.toUpperCase()}${headline.slice(1)}`;
+  const columns: ([string, (result: Result) => string] | false)[] = [
+    ['Model', ({ model, promptStyle }) => (promptStyle === 'default' ? model : `${model} (${promptStyle})`)],
+    [`${METRIC_NAMES[headline]} [95%]`, (result) => withInterval(result.metrics[headline])],
+    upstream in metrics && ['By upstream rule', (result) => withInterval(result.metrics[upstream])],
+    headline !== 'passRate' && ['Pass rate', (result) => withInterval(result.metrics.passRate)],
+    ['Coverage', ({ passed, failed, attempts }) => `${passed + failed} of ${attempts} graded`],
+    ['Tasks', ({ tasks }) => `${tasks.graded} of ${tasks.inSuite}`],
+    ['Truncated', truncatedShare],
+    ['Cost', ({ costUsd }) => dollars(costUsd)],
+  ];
+  const shown = columns.filter((column) => column !== false);
+  const table = textTable([
+    shown.map(([title]) => title),
+    ...results.map((result) => shown.map(([, cell]) => cell(result))),
+  ]);
+  const notes = [...results.flatMap((result) => notesOn(result, summary)), ...unavailableNotes(summary, suite)];
+  const title = `${suite} (${variant === 'reduced' ? 'REDUCED, ' : ''}snapshot ${snapshot})`;
+  return [oneLine(title), table, ...(notes.length ? ['', ...notes.map(oneLine)] : [])].join('\n');
+}
+
+function withInterval(estimate: Estimate | undefined): string {
+  const { value = null, low = null, high = null } = estimate ?? {};
+  const percent = (rate: number) => (100 * rate).toFixed(1);
+  if (value === null) return '-';
+  return `${percent(value)}% [${low === null || high === null ? 'unknown' : `${percent(low)}, ${percent(high)}`}]`;
+}
+
+function truncatedShare({ truncated, attempts, unanswered }: Result): string {
+  return truncated ? `${truncated} (${((100 * truncated) / (attempts - unanswered)).toFixed(1)}%)` : '0';
+}
+
+function notesOn(result: Result, summary: Summary): string[] {
+  const list = (counts: [string, number][]) =>
+    counts
+      .sort(([, a], [, b]) => b - a)
+      .map(([name, count]) => `${count} ${name}`)
+      .join(', ');
+  const passAtK = Object.entries(result.metrics).filter(([name]) => name.startsWith('pass@') && name !== 'pass@1');
+  const whyUngraded = Object.entries(result.ungradedReasons);
+  const notes = [
+    passAtK.map(([name, estimate]) => `${name} ${withInterval(estimate)}`).join(', '),
+    result.failed && `${result.failed} failed: ${list(Object.entries(result.failureClasses))}`,
+    result.ungraded &&
+      !summary.generateOnly &&
+      `INCOMPLETE, ${result.ungraded} ungraded${whyUngraded.length ? `: ${list(whyUngraded)}` : ''}`,
+    summary.generateOnly && `${result.attempts - result.unanswered} of ${result.attempts} replies stored`,
+    result.stopped ? `stopped: ${result.stopped}` : result.firstError && `first error: ${result.firstError}`,
+    result.unknownCostUsd &&
+      `up to ${dollars(result.unknownCostUsd)} more may be billed for calls that reported no usage`,
+    result.servedModels.length > 1 && `the server reported several models: ${result.servedModels.join(', ')}`,
+  ];
+  return notes.filter(Boolean).map((note) => `${result.model}: ${note}`);
+}
+
+function unavailableNotes(summary: Summary, suite: string): string[] {
+  const tasksByCause = new Map<string, string[]>();
+  for (const { task, reason, remedy } of summary.unavailable.filter((entry) => entry.suite === suite)) {
+    const tasks = tasksByCause.get(`${reason} ${remedy}`) ?? [];
+    tasks.push(task);
+    tasksByCause.set(`${reason} ${remedy}`, tasks);
+  }
+  return [...tasksByCause].map(([cause, tasks]) => {
+    const examples = `${tasks.slice(0, EXAMPLES_SHOWN).join('; ')}${tasks.length > EXAMPLES_SHOWN ? '; ...' : ''}`;
+    return `${counted(tasks.length, 'task')} unavailable (${examples}): ${cause}`;
+  });
+}

@@ -1,0 +1,30 @@
+import { execFile } from 'node:child_process';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { InputError, messageOf } from '../core/errors.ts';
+
+export function isGitUrl(source: string): boolean {
+  return /^(https?|ssh|git|file):\/\/|^[\w.-]+@[\w.-]+:/.test(source);
+}
+
+/** Fetches one commit into a temporary folder for `read`. */
+export async function withClone<T>(url: string, commit: string, read: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), 'proctor-clone-'));
+  const env = { ...process.env, GIT_TERMINAL_PROMPT: '0' };
+  const git = (...args: string[]) => promisify(execFile)('git', ['-C', folder, ...args], { env });
+  try {
+    try {
+      await git('init', '--quiet');
+      await git('fetch', '--quiet', '--depth=1', '--', url, commit);
+      await git('-c', 'core.autocrlf=false', 'checkout', '--quiet', 'FETCH_HEAD');
+    } catch (error) {
+      const cause = (error as { stderr?: string }).stderr?.trim().split('\n')[0] || messageOf(error);
+      throw new InputError(`Cannot fetch ${url} (${cause}). Clone it yourself, then: proctor add SUITE --from DIR`);
+    }
+    return await read(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
