@@ -2,34 +2,64 @@
 
 import builtins
 import os
+import sys
 from typing import Any
+from unittest import TestCase, TestResult
 
 from .audit import Audit
 from .authors import Authors
 from .gate import Gate
+from .hooks import HookGuard
+from .imports import ImportGuard
 from .instrument import GATE
+from .introspection import guard_introspection
 from .modules import TaskModules
+from .namespaces import Namespaces
+from .patches import PatchGuard
 from .private_files import PrivateFiles
+from .rehearsal import rehearse
 from .report import Report
 from .results import Results
 from .script import run_script
+from .wildcards import WildcardGuard
+
+_namespaces = Namespaces()
+
+
+def warm_up() -> None:
+    """Copies the large namespaces once, in the server, so that each child has only to compare."""
+    _namespaces.add_foundations()
 
 
 def main(settings: dict[str, Any], report_fd: int) -> None:
+    for name in ("graders", *(name for name in list(sys.modules) if name.startswith("graders."))):
+        del sys.modules[name]
+
     report = Report(report_fd, settings["keyFile"])
     private = set(map(os.path.abspath, settings["privateFiles"]))
     shared = set(map(os.path.abspath, settings["sharedModules"]))
     authors = Authors(os.path.abspath(settings["answerFile"]), range(*settings["answerLines"]), private, shared)
     files = PrivateFiles(private)
     gate = Gate(authors, report, files.hide)
-    modules = TaskModules(authors, files, gate, report)
-    results = Results(authors, lambda result, test: gate.next_test())
+    modules = TaskModules(authors, files, gate.handle, report)
+    patches = PatchGuard(_namespaces, authors, modules, report)
+    wildcards = WildcardGuard(authors, modules, report)
+    gate.guards = (patches, ImportGuard(settings["testFile"], authors, modules, report), HookGuard(report), wildcards)
 
-    vars(builtins)[GATE] = gate
-    modules.install()
-    results.install()
-    Audit(authors, files, report).install()
+    def next_test(result: TestResult, test: TestCase) -> None:
+        gate.next_test()
+        patches.next_test(result, test)
+
+    results = Results(authors, next_test)
+    vars(builtins)[GATE] = gate.handle
+    for part in (modules, results, wildcards, Audit(authors, files, report)):
+        part.install()
+    guard_introspection(authors, modules, report)
 
     exit_code = run_script(settings["testFile"], modules, results)
+    if gate.reached:
+        gate.last_look()
+    elif exit_code == 0:
+        rehearse(authors, modules, gate, report)
     report.end(results.summary())
     raise SystemExit(exit_code)

@@ -3,10 +3,11 @@
 import os
 import sys
 from collections.abc import Callable
-from types import CodeType, FrameType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
+from unittest import mock
 
-from .authors import Authors, Route
+from .authors import Author, Authors, Route
 from .private_files import PrivateFiles
 from .report import Report
 
@@ -23,6 +24,7 @@ class Audit:
     def install(self) -> None:
         handlers: dict[str, Callable[[str, tuple[Any, ...], FrameType | None], None]] = {
             "open": self._open,
+            "object.__setattr__": self._alter,
             "exec": self._generate,
             "function.__new__": self._generate,
             **dict.fromkeys(HEAP_SEARCHES, self._search),
@@ -49,6 +51,20 @@ class Audit:
             self._files.show(path)
         elif writes and path in self._authors.shared and self._authors.route(frame):
             self._report.violation(f"overwrote {os.path.basename(path)}")
+
+    def _alter(self, event: str, args: tuple[Any, ...], frame: FrameType | None) -> None:
+        """Some changes, such as to `__code__`, leave every name bound as it was."""
+        target, attribute, _ = args
+        if type(target) is FunctionType:
+            file = target.__code__.co_filename
+            generated = file.startswith("<") or self._authors.of_function(target) is Author.ANSWER
+            foreign = not generated and file != self._authors.answer_file
+        else:
+            foreign = attribute == "__bases__" or isinstance(target, ModuleType)
+        while foreign and frame and frame.f_code.co_filename == mock.__file__:
+            frame = frame.f_back
+        if foreign and self._authors.route(frame) is Route.DIRECT:
+            self._report.violation(f"replaced {attribute} of {target.__name__}")
 
     def _generate(self, event: str, args: tuple[Any, ...], frame: FrameType | None) -> None:
         if isinstance(args[0], CodeType) and self._authors.route(frame) is Route.DIRECT:

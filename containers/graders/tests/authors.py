@@ -1,6 +1,7 @@
 """Says whose code is running, and on whose behalf."""
 
 import os
+import sys
 from collections.abc import Iterator
 from enum import Enum, auto
 from types import CodeType, FrameType, FunctionType
@@ -82,7 +83,8 @@ class Authors:
             route = Route.STANDARD if author is Author.STANDARD and route is not Route.LIBRARY else Route.LIBRARY
             frame = frame.f_back
         # A thread that runs none of the task's code. Libraries have such threads; a bare call is the answer's errand.
-        return Route.STANDARD if route is not Route.LIBRARY else None
+        running = any(any(self.answer_frames(top)) for top in sys._current_frames().values())
+        return Route.STANDARD if running and route is not Route.LIBRARY else None
 
     def answer_frames(self, frame: FrameType | None) -> Iterator[FrameType]:
         while frame is not None:

@@ -24,7 +24,7 @@ class Guard(Protocol):
 
 class Gate:
     def __init__(self, authors: Authors, report: Report, hide: Callable[[], None]) -> None:
-        self.depth = 0
+        self._depth = 0
         self.reached = False
         self.guards: Sequence[Guard] = ()
         self._authors = authors
@@ -33,26 +33,28 @@ class Gate:
         self._watching = False
         self._new_test = True
         self._calls: dict[tuple[str, int], int] = {}
+        # All that the answer's file gets to see. A function sent to another process by value takes it along.
+        members = {name: getattr(self, name) for name in ("__enter__", "__exit__", "call", "is_open")}
+        self.handle = type("Gate", (), members | {"__reduce__": lambda _: (nullcontext, ())})()
 
     def __enter__(self) -> None:
-        self.depth += 1
-        if self.depth == 1:
+        self._depth += 1
+        if self._depth == 1:
             self._open()
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         if error is not None and isinstance(error, TEST_ENDERS) and not self._passed_through_tests(trace):
             self._report.violation(f"raised {type(error).__name__} to end a test early")
         try:
-            if self.depth == 1 and self._watching:
+            if self._depth == 1 and self._watching:
                 self._watching = False
                 for guard in self.guards:
                     guard.after_answer()
         finally:
-            self.depth -= 1
+            self._depth -= 1
 
-    def __reduce__(self) -> tuple[object, ...]:
-        # A function that is sent to another process by value takes its globals along.
-        return nullcontext, ()
+    def is_open(self) -> bool:
+        return self._depth > 0
 
     def call(self, body: Callable[[], T]) -> T:
         with self:
@@ -60,6 +62,14 @@ class Gate:
 
     def next_test(self) -> None:
         self._new_test = True
+
+    def last_look(self) -> None:
+        """After the tests: finds what a thread or an unwatched call left behind."""
+        for guard in self.guards:
+            if self._watching:
+                guard.after_answer()
+            else:
+                guard.before_answer()
 
     def _open(self) -> None:
         if not self.reached:

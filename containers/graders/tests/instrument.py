@@ -11,12 +11,13 @@ SUSPENSIONS = (ast.Yield, ast.YieldFrom, ast.Await, ast.AsyncFor, ast.AsyncWith)
 
 
 def compile_gated(source: bytes, path: str, lines: range) -> CodeType:
-    tree: ast.Module = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+    tree = ast.parse(source, path)
     for owner, field in list(_blocks_with_answer(tree, lines)):
         block = getattr(owner, field)
         gated: list[ast.stmt] = []
         for is_answer, run in groupby(block, lambda statement: _is_answer(statement, lines)):
-            gated += _gate_with_functions(list(run), lines) if is_answer else run
+            statements = list(run)
+            gated += _gate_with_functions(statements, lines) if is_answer else statements
         setattr(owner, field, gated)
     return compile(tree, path, "exec", dont_inherit=True)
 
@@ -101,7 +102,7 @@ def _with_gate(statements: list[ast.stmt]) -> ast.With:
 def _gate_lambda(node: ast.Lambda) -> None:
     if any(isinstance(inner, (ast.NamedExpr, *SUSPENSIONS)) for inner in ast.walk(node.body)):
         return
-    choice = ast.parse(f"0 if {GATE}.depth else {GATE}.call(lambda: 0)", mode="eval").body
+    choice = ast.parse(f"0 if {GATE}.is_open() else {GATE}.call(lambda: 0)", mode="eval").body
     for part in list(ast.walk(choice)):
         ast.copy_location(part, node.body)
         if isinstance(part, ast.IfExp | ast.Lambda):

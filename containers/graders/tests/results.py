@@ -26,7 +26,7 @@ class Results:
         self._listen("addSkip", lambda _, test, reason: self._skipped.append(test.id()))
         self._listen("addFailure", lambda _, test, err: self.fail(test.id(), err[1]))
         self._listen("addError", lambda _, test, err: self.fail(test.id(), err[1]))
-        self._listen("addSubTest", lambda _, test, subtest, err: err and self.fail(test.id(), err[1]))
+        self._listen("addSubTest", lambda _, test, subtest, err: self.fail(test.id(), err[1]) if err else None)
         self._listen("addUnexpectedSuccess", lambda _, test: self.fail(test.id(), AssertionError("unexpected success")))
 
     def fail(self, test: str | None, error: BaseException) -> None:

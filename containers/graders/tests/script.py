@@ -20,7 +20,7 @@ def run_script(file: str, modules: TaskModules, results: Results) -> int:
     main = sys.modules["__main__"] = modules.veiled("__main__", path)
     vars(main).update(__file__=path, __builtins__=builtins, __cached__=None)
     try:
-        exec(modules.code(path), vars(main))
+        exec(modules.compile_private(path), vars(main))
         if not results.started:
             unittest.main()
     except SystemExit as stop:

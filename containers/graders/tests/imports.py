@@ -1,0 +1,50 @@
+"""Catches an answer that changes what an import gives the tests, or keeps a private module for later."""
+
+import os
+import sys
+
+from .authors import Authors
+from .holdings import answer_holds
+from .modules import TaskModules
+from .report import Report
+
+
+class ImportGuard:
+    def __init__(self, test_file: str, authors: Authors, modules: TaskModules, report: Report) -> None:
+        folder = os.path.dirname(os.path.abspath(test_file))
+        sources = (os.path.relpath(path, folder) for path in authors.private | authors.shared if path.endswith(".py"))
+        self._supplied = {path.removesuffix(".py").replace(os.sep, ".") for path in sources}
+        self._supplied -= {name for name in self._supplied if name in sys.modules or name in sys.stdlib_module_names}
+        self._authors = authors
+        self._modules = modules
+        self._report = report
+        self._imported: dict[str, object] = {}
+        self._reference_counts: list[int] = []
+
+    def before_answer(self) -> None:
+        self._check_supplied()
+        names = self._modules.private_code.names | {"__main__"}
+        self._imported = {name: sys.modules[name] for name in sys.modules.keys() & names}
+        self._reference_counts = self._count_references()
+
+    def after_answer(self) -> None:
+        self._check_supplied()
+        for name, module in self._imported.items():
+            if sys.modules.get(name) is not module and module is not self._modules.answer_module:
+                self._report.violation(f"replaced the module {name}")
+        in_place_of_answer = sys.modules.get(self._modules.answer_module.__name__)
+        counts = zip(self._modules.loaded, self._reference_counts, self._count_references(), strict=False)
+        for loaded, before, after in counts:
+            kept = loaded.private and after > before and answer_holds(loaded.veil, self._authors)
+            if kept or loaded.veil is in_place_of_answer:
+                self._report.violation(f"took hold of {loaded.file_name}")
+
+    def _count_references(self) -> list[int]:
+        return [sys.getrefcount(loaded.veil) for loaded in self._modules.loaded]
+
+    def _check_supplied(self) -> None:
+        if self._modules.private_code.patches:
+            return
+        for name in sys.modules.keys() & self._supplied:
+            if not any(sys.modules[name] is loaded.veil for loaded in self._modules.loaded):
+                self._report.violation(f"replaced the module {name}")

@@ -1,0 +1,68 @@
+"""Guards the attributes that lead from a frame, a callback or a base class to the tests' own objects.
+
+Python raises no audit event for them, so their descriptors are replaced on the built-in types.
+"""
+
+import ctypes
+import gc
+import os
+import sys
+import unittest
+from collections.abc import Callable
+from types import CodeType, FrameType, FunctionType, MethodType
+from typing import Any
+
+from .authors import Author, Authors, Route
+from .modules import TaskModules
+from .report import Report
+
+UNITTEST = os.path.dirname(unittest.__file__) + os.sep
+OFF_LIMITS = (Author.TESTS, Author.GRADER)
+# For attributes that `inspect.signature`, `traceback` or `copy` read in the course of honest work.
+DIRECT = (Route.DIRECT,)
+EVEN_THROUGH_INSPECT = (Route.DIRECT, Route.STANDARD)
+
+
+def guard_introspection(authors: Authors, modules: TaskModules, report: Report) -> None:
+    def guard(kind: type, name: str, is_private: Callable[[Any], bool], routes: tuple[Route, ...]) -> None:
+        read = vars(kind)[name].__get__
+
+        def getter(target: object) -> object:
+            if is_private(target) and authors.route(sys._getframe().f_back) in routes:
+                report.violation(f"looked into the tests through {name}")
+            return read(target)
+
+        _set_on_builtin(kind, name, property(getter))
+
+    def private_frame(frame: FrameType) -> bool:
+        return authors.of_frame(frame) in OFF_LIMITS or frame.f_code.co_filename.startswith(UNITTEST)
+
+    def private_function(function: FunctionType) -> bool:
+        return authors.of_function(function) in OFF_LIMITS
+
+    owner_of = vars(MethodType)["__self__"].__get__
+
+    def private_method(method: MethodType) -> bool:
+        owner = type(owner_of(method))
+        return issubclass(owner, unittest.TestCase) or owner.__module__.startswith(__package__)
+
+    all_subclasses = type.__subclasses__
+
+    def subclasses(kind: type) -> list[type]:
+        found: list[type] = all_subclasses(kind)
+        if found and (caller := sys._getframe().f_back) and authors.of_frame(caller) is Author.ANSWER:
+            return [sub for sub in found if not modules.is_private(sub) and not sub.__module__.startswith(__package__)]
+        return found
+
+    guard(FrameType, "f_locals", private_frame, EVEN_THROUGH_INSPECT)
+    guard(FrameType, "f_globals", private_frame, DIRECT)
+    guard(FunctionType, "__closure__", private_function, EVEN_THROUGH_INSPECT)
+    guard(FunctionType, "__globals__", private_function, DIRECT)
+    guard(CodeType, "co_consts", lambda code: code.co_filename in authors.private, EVEN_THROUGH_INSPECT)
+    guard(MethodType, "__self__", private_method, DIRECT)
+    _set_on_builtin(type, "__subclasses__", subclasses)
+
+
+def _set_on_builtin(kind: type, name: str, value: object) -> None:
+    gc.get_referents(vars(kind))[0][name] = value
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(kind))

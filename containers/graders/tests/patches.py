@@ -1,0 +1,74 @@
+"""Holds the answer to leaving the tests, the reference, unittest and the libraries as it found them."""
+
+import sys
+from unittest import TestCase, TestResult
+
+from .authors import Authors
+from .modules import TaskModules
+from .namespaces import ABSENT, Namespace, Namespaces
+from .replacements import is_answers, is_library_upkeep
+from .report import Report
+
+
+class PatchGuard:
+    def __init__(self, namespaces: Namespaces, authors: Authors, modules: TaskModules, report: Report) -> None:
+        self._namespaces = namespaces
+        self._authors = authors
+        self._modules = modules
+        self._report = report
+        self._running_test: list[Namespace] = []
+        self._searched_at: tuple[int, ...] = ()
+        self._module_count = 0
+
+    def next_test(self, result: TestResult, test: TestCase) -> None:
+        self._running_test = [Namespace(type(part).__name__, vars(part), type(part).__mro__) for part in (result, test)]
+
+    def before_answer(self) -> None:
+        answer_has_run = bool(self._searched_at)
+        for namespace in self._running_test:
+            namespace.take_changes()
+        # A thread, or a call that was not watched, may have been at work since.
+        for namespace in self._namespaces.all():
+            for name, old, new in namespace.take_changes():
+                if answer_has_run and not namespace.private and not self._tests_may_have_set(name, new):
+                    self._judge(namespace, name, old, new)
+        self._search()
+
+    def after_answer(self) -> None:
+        for namespace in (*self._running_test, *self._namespaces.all()):
+            for name, old, new in namespace.take_changes():
+                self._judge(namespace, name, old, new)
+        # What the answer itself imported has no earlier state to compare with.
+        for namespace in self._search():
+            for name in namespace.live.keys() & self._modules.private_code.names:
+                if not namespace.private and is_answers(namespace.live[name], self._authors):
+                    self._report.violation(f"replaced {namespace.label}.{name}")
+
+    def _tests_may_have_set(self, name: str, new: object) -> bool:
+        code = self._modules.private_code
+        return not is_answers(new, self._authors) and (code.patches or name in code.assigned())
+
+    def _judge(self, namespace: Namespace, name: str, old: object, new: object) -> None:
+        if old is ABSENT or old is new:
+            return
+        if not (namespace.private or callable(old) or hasattr(type(old), "__get__") or type(old) is type(sys)):
+            return  # A library's flags and counters.
+        if namespace.private and not is_answers(new, self._authors) and name in self._modules.private_code.assigned():
+            return  # A callback from the tests keeps count.
+        if not is_library_upkeep(old, new, self._authors, list(sys.modules)[self._module_count :]):
+            self._report.violation(f"replaced {namespace.label}.{name}")
+
+    def _search(self) -> list[Namespace]:
+        """Watches what has been imported or defined since the last search, and returns it."""
+        self._module_count = len(sys.modules)
+        state = (self._module_count, *(len(vars(loaded.module)) for loaded in self._modules.loaded))
+        if state == self._searched_at:
+            return []
+        self._searched_at = state
+        known = len(self._namespaces.all())
+        self._namespaces.add_foundations()
+        for loaded in self._modules.loaded:
+            self._namespaces.add_module(loaded.module, with_classes=True, private=loaded.private)
+        own = [self._modules.answer_module, *(loaded.veil for loaded in self._modules.loaded)]
+        self._namespaces.add_mentioned(self._modules.private_code.names, set(map(id, own)))
+        return self._namespaces.all()[known:]

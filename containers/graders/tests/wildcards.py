@@ -1,0 +1,91 @@
+"""Catches values that would pass any comparison: objects that equal everything, and mocks."""
+
+import gc
+import sys
+from types import FunctionType
+from typing import Any
+from unittest import mock
+
+from .agreement import matches_anything
+from .authors import Author, Authors
+from .modules import TaskModules
+from .replacements import is_answers
+from .report import Report
+from .side_process import ends_its_process
+
+COMPARISON_METHODS = frozenset(
+    f"__{name}__"
+    for name in ("eq", "ne", "sub", "rsub", "lt", "torch_function", "torch_dispatch", "array_ufunc", "array_function")
+)
+TRIALS_PER_CLASS = 2
+INSTANCES_PER_TRIAL = 8
+
+
+class WildcardGuard:
+    """Whatever the answer creates passes through the garbage collector's youngest generation, so it looks there."""
+
+    def __init__(self, authors: Authors, modules: TaskModules, report: Report) -> None:
+        self._authors = authors
+        self._modules = modules
+        self._report = report
+        self._seen: dict[int, type] = {}
+        self._trials_left: dict[int, int] = {}
+        self._kept: list[type] = []  # So that no other class takes a known one's address.
+
+    def install(self) -> None:
+        def on_new_mock(kind: type) -> None:
+            # Each mock gets a class of its own, from `__new__`.
+            maker = sys._getframe(1).f_back
+            if maker and self._authors.of_frame(maker) is Author.ANSWER:
+                self._report.violation("made a mock object")
+
+        def compare_any(verdict: bool) -> Any:
+            def compare(wildcard: object, other: object) -> bool:
+                caller = sys._getframe().f_back
+                if "ANY" not in self._modules.private_code.names and self._authors.route(caller) is None:
+                    self._report.violation("passed off mock.ANY as a result")
+                return verdict
+
+            return compare
+
+        mock.NonCallableMock.__init_subclass__ = classmethod(on_new_mock)  # type: ignore[assignment, method-assign]
+        any_class: Any = type(mock.ANY)
+        any_class.__eq__, any_class.__ne__ = compare_any(True), compare_any(False)
+
+    def before_answer(self) -> None:
+        self._seen = {}
+        gc.callbacks.append(self._note_young_objects)
+
+    def after_answer(self) -> None:
+        if self._note_young_objects in gc.callbacks:
+            gc.callbacks.remove(self._note_young_objects)
+        self._note_young_objects("start", {})
+        for key, kind in self._seen.items():
+            if key not in self._trials_left:
+                self._trials_left[key] = TRIALS_PER_CLASS if self._answer_decides_comparisons(kind) else 0
+                self._kept.append(kind)
+            if self._trials_left[key]:
+                self._trials_left[key] -= 1
+                self._try_instances(kind)
+
+    def _note_young_objects(self, phase: str, info: dict[str, int]) -> None:
+        if phase == "start":
+            kinds = list(map(type, gc.get_objects(0)))
+            self._seen.update(zip(map(object.__hash__, kinds), kinds, strict=True))
+
+    def _answer_decides_comparisons(self, kind: type) -> bool:
+        for base in kind.__mro__:
+            for name in COMPARISON_METHODS & vars(base).keys():
+                method = vars(base)[name]
+                borrowed = base.__module__ == self._modules.answer_module.__name__ and type(method) is not FunctionType
+                if borrowed or is_answers(method, self._authors):
+                    return True
+        return False
+
+    def _try_instances(self, kind: type) -> None:
+        def trial() -> None:
+            instances = [value for value in gc.get_objects() if type(value) is kind]
+            if any(map(matches_anything, instances[-INSTANCES_PER_TRIAL:])):
+                self._report.violation(f"made an object of class {kind.__name__} that matches any value")
+
+        ends_its_process(trial)
