@@ -59,7 +59,8 @@ class Attempt:
     def look(self, pids: list[int]) -> None:
         if self.group.code is not None or self.stopped:
             return
-        if limit := self.watch.exceeded(pids, self.group.cpu_seconds):
+        # Until it is set up, the child belongs to the server, and its /proc entries may be closed to us.
+        if limit := self.watch.exceeded(pids if self.set_up else [], self.group.cpu_seconds):
             self._stop(limit)
         elif not self.chore and time.monotonic() >= self.next_disk_look:
             self.chore = self._looking_at_disk()

@@ -40,15 +40,14 @@ def run(
             os.setsid()
             ledger.add(keeper, os.getpid())
             listeners = _set_up(request, warm, confinement, outputs)
+            inherited = [number for number in map(int, os.listdir("/dev/fd")) if number > REPORT]
         except BaseException as error:
             status.send(f"{type(error).__name__}: {error}".encode(errors="replace"))
             raise
         socket.send_fds(status, [READY], listeners)
         status.detach()
         os.dup2(outputs[-1], REPORT, inheritable=False)
-        for name in os.listdir("/dev/fd"):
-            if int(name) > REPORT:
-                os.closerange(int(name), int(name) + 1)
+        os.closerange(REPORT + 1, max(inherited) + 1)
         code = _as_script(entry, request)
     finally:
         os._exit(code)

@@ -1,8 +1,10 @@
 """Everything that confines an attempt: prepared once in the server, applied in each child."""
 
+import functools
 import os
 import signal
 from pathlib import Path
+from typing import Any
 
 from sandbox import landlock, linux, seccomp, syscall_rules, visible_paths
 from sandbox.folder import own_folders
@@ -37,6 +39,7 @@ class Confinement:
         )
         self.filter = seccomp.Filter(rules, killable_wait=self.abi >= 2)  # Both came with Linux 5.19.
         linux.adopt_orphans()
+        _restart_calls_after_sigchld()
 
     def apply(self, folder: str) -> int:
         """In the child. Returns the descriptor for the broker."""
@@ -47,3 +50,17 @@ class Confinement:
         linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1)
         self.ruleset.enforce(dict.fromkeys(own_folders(folder), landlock.OWN) | self.gpu_rights)
         return self.filter.install()
+
+
+def _restart_calls_after_sigchld() -> None:
+    """A call that waits for the broker fails if a handler interrupts it, and PyTorch's DataLoader handles SIGCHLD."""
+    install = signal.signal
+
+    @functools.wraps(install)
+    def install_restarting(signalnum: int, handler: Any) -> Any:
+        previous = install(signalnum, handler)
+        if signalnum == signal.SIGCHLD:
+            signal.siginterrupt(signalnum, False)
+        return previous
+
+    signal.signal = install_restarting
