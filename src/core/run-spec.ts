@@ -40,8 +40,8 @@ export const runSpecSchema = z.strictObject({
   after: dateSchema.optional(),
   samples: z.int().min(1).max(10_000).default(1),
   seed: z.uint32().default(0),
-  /** US dollars for the whole run. */
-  budget: z.number().min(0).nullable().default(null),
+  /** US dollars for the whole run. An empty value is refused, so that a template's slip cannot lift the limit. */
+  budget: z.number().min(0).optional(),
   generateOnly: z.boolean().default(false),
 });
 

@@ -16,6 +16,8 @@ export function describeIssue(error: Pick<z.ZodError, 'issues'>): { path: Proper
     }
   }
   if (issue.input === undefined) return { path: issue.path, problem: 'this field is required. Add it.' };
-  const found = JSON.stringify(issue.input).slice(0, 60);
-  return { path: issue.path, problem: `${issue.message.replace(/^Invalid input: /, '')} (found ${found}).` };
+  // A key pasted where it does not belong must not be printed.
+  const mayHoldKey = /key|url/i.test(String(issue.path.at(-1)));
+  const found = mayHoldKey ? '' : ` (found ${JSON.stringify(issue.input).slice(0, 60)})`;
+  return { path: issue.path, problem: `${issue.message.replace(/^Invalid input: /, '')}${found}.` };
 }

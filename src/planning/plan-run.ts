@@ -27,7 +27,7 @@ export async function planRun(
     'model entries',
     'For repeats use --samples; for two setups, give each entry a "name".',
   );
-  if (spec.budget !== null) requirePrices(models);
+  if (spec.budget !== undefined) requirePrices(models);
 
   const suites: FoundSuite[] = [];
   for (const source of spec.suites) suites.push(await catalogue.find(source));
@@ -55,7 +55,7 @@ export async function planRun(
     tasks: tasksBySuite.flatMap((tasks, suite) => tasks.map(({ id, unavailable }) => ({ suite, id, unavailable }))),
     models: models.map((model, i) => {
       const samplesByTask = tasksBySuite.flat().map((task) => replays[i]?.get(task) ?? 0);
-      return planModel(model, snapshots, samplesByTask, spec.budget !== null);
+      return planModel(model, snapshots, samplesByTask, spec.budget !== undefined);
     }),
     samples: spec.samples,
     seed: spec.seed,

@@ -28,10 +28,11 @@ export default async function run(suites: string[], flags: Flags): Promise<void>
   );
   if (!flags.dryRun) await preflight(layout.plan, layout.plan.models);
 
+  const budgetUsd = spec.budget ?? null;
   const estimates = estimateRun(layout);
   const calls = estimates.reduce((sum, estimate) => sum + estimate.calls, 0);
   const costUsd = totalCost(estimates);
-  const warnings = estimateWarnings(estimates, spec.budget);
+  const warnings = estimateWarnings(estimates, budgetUsd);
   for (const warning of warnings) say(`Warning: ${warning}`);
   if (flags.dryRun) {
     const dryRun = { spec: fullSpec(spec, models, layout), calls, costUsd, estimates, warnings };
@@ -39,11 +40,9 @@ export default async function run(suites: string[], flags: Flags): Promise<void>
   }
 
   if (calls && costUsd)
-    say(
-      `Estimate: ${counted(calls, 'call')}, ${dollars(costUsd)}${spec.budget === null ? '; no --budget is set' : ''}.`,
-    );
+    say(`Estimate: ${counted(calls, 'call')}, ${dollars(costUsd)}${budgetUsd === null ? '; no --budget is set' : ''}.`);
   const prepare = (id: string) => storeReplays(home.blobs, id, layout, models);
-  await startRun(home, { layout, budgetUsd: spec.budget, prepare }, flags);
+  await startRun(home, { layout, budgetUsd, prepare }, flags);
 }
 
 /** The spec with its defaults filled in, fit for --spec. A setting that differs by suite is left to each suite. */
@@ -54,5 +53,5 @@ function fullSpec(spec: RunSpec, models: ResolvedModel[], { plan }: Layout): Run
     const shared = new Set(bySuite.map((settings) => JSON.stringify(settings))).size === 1 ? bySuite[0] : options;
     return { name, model, ...(planned.kind === 'live' && shared), promptStyle: planned.promptStyle };
   });
-  return { ...spec, models: entries };
+  return { ...spec, suites: plan.suites.map(({ source }) => source), models: entries };
 }

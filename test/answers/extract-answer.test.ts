@@ -1,0 +1,110 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { extractAnswer } from '../../src/answers/extract-answer.ts';
+import { visibleText } from '../../src/answers/visible-text.ts';
+
+const SLOT = { indent: 4, defines: [] };
+const BODY = ['if x:', '    y = f(x,', '          2)', '', 'return y'];
+const at = (spaces, lines = BODY) => lines.map((line) => line && ' '.repeat(spaces) + line).join('\n');
+const fence = (tag, text = at(4)) => `\`\`\`${tag}\n${text}\n\`\`\``;
+const extracted = (reply, slot = SLOT) => extractAnswer(visibleText(reply), slot)?.trimEnd() ?? null;
+
+const REPLIES = {
+  'a text block after it': `${fence('python')}\nIt gives:\n${fence('text', 'y = 3')}`,
+  'an output block after it': `${fence('python')}\n${fence('', 'y = 3')}`,
+  'output in a python block after it': `${fence('python')}\nOutput:\n${fence('python', 'tensor([1., 2.])')}`,
+  'a shell block before it': `${fence('bash', 'pip install x')}\n${fence('python')}`,
+  'a draft before it': `${fence('python', '    y = 0')}\nBetter:\n${fence('python')}`,
+  'an empty block after it': `${fence('python')}\n${fence('python', '')}`,
+  'the tag py': fence('py'),
+  'the tag Python3, and a space': fence('Python3 '),
+  'no tag': `Here:\n${fence('')}`,
+  'no tag, then untagged numbers': `${fence('')}\n${fence('', 'array([0.5, 0.5])\n0.25')}`,
+  'no tag, then untagged output': `${fence('')}\nExpected output:\n${fence('', 'loss = 0.25')}`,
+  'no fence': at(4),
+  'no fence, within prose': `Here is the code:\n\n${at(4)}\n\nThis returns y, as the paper says.`,
+  'no fence, then an output block': `${at(4)}\n${fence('text', '3')}`,
+  'no closing fence': `\`\`\`python\n${at(4)}`,
+  'a fence on the line of the prose': `Sure: ${fence('python')}`,
+  'a fence on the last line of the code': `\`\`\`python\n${at(4)}\`\`\``,
+  'inline code in the prose': `I use \`\`\`python fences\`\`\` and \`f\`.\n${fence('python')}`,
+  tildes: `~~~python\n${at(4)}\n~~~`,
+  'no indentation': fence('python', at(0)),
+  'eight spaces': fence('python', at(8)),
+  'a trimmed first line': at(4).trimStart(),
+  'a draft in its reasoning': `<think>\n${fence('python', '    y = 0')}\n</think>${fence('py')}`,
+  'reasoning opened by the chat template': `Hm.\n${fence('python', '    y = 0')}\n</think>\n\n${at(4)}`,
+};
+
+test.for(Object.entries(REPLIES))('the solution is found in a reply with %s', ([, reply]) => {
+  expect(extracted(reply)).toBe(at(4));
+  expect(extracted(reply.replaceAll('\n', '\r\n'))).toBe(at(4));
+});
+
+test.for([
+  '',
+  'I cannot help with that.',
+  'Sorry, the paper (section 3) does not say: x is unknown.',
+  fence('python', '  '),
+  fence('text', 'y = 3'),
+  `<think>\n${fence('python')}`,
+  `<think>\n${fence('python')}\n</think>`,
+])('there is no code in %j', (reply) => {
+  expect(extracted(reply)).toBeNull();
+});
+
+test('a usage example does not displace the definition', () => {
+  const solution = 'import numpy as np\n\ndef solve(x):\n    return x';
+  const reply = `${fence('python', solution)}\nUse it so:\n${fence('python', 'def demo():\n    print(solve(1))')}`;
+  expect(extracted(reply, { indent: 0, defines: ['solve'] })).toBe(solution);
+});
+
+test('moving code leaves its strings alone, and goes by its statements', () => {
+  const code = [
+    '# a comment at the margin',
+    '        s = """one',
+    '  two # """',
+    "        t = \"'''\"",
+    '        u = (1,',
+    '2)',
+  ];
+  const moved = ['# a comment at the margin', '    s = """one', '  two # """', "    t = \"'''\"", '    u = (1,', '2)'];
+  expect(extracted(fence('python', code.join('\n')))).toBe(moved.join('\n'));
+  expect(extracted(fence('python', '\tif x:\n\t\ty = 1'))).toBe('    if x:\n        y = 1');
+});
+
+test('code that starts at the slot is untouched, even where it steps out of it', () => {
+  const code = '    y = 1\nz = "</think>"\nw = "```"';
+  expect(extracted(fence('python', code))).toBe(code);
+});
+
+test('any reply gives whole lines or nothing', () => {
+  const pieces = [
+    '```',
+    '```python',
+    '~~~',
+    '\n',
+    '\r\n',
+    '    ',
+    '\t',
+    'x = 1',
+    'if x:',
+    '"""',
+    "'",
+    '(',
+    '\\',
+    '#',
+    '<think>',
+    '</think>',
+    'So it is.',
+  ];
+  const replies = fc.array(fc.oneof(fc.constantFrom(...pieces), fc.string({ unit: 'binary', maxLength: 3 })), {
+    maxLength: 40,
+    size: 'max',
+  });
+  const holds = (parts) => {
+    const code = extractAnswer(visibleText(parts.join('')), SLOT);
+    return code === null || (code.trim() !== '' && code.endsWith('\n') && !code.includes('\r'));
+  };
+  fc.assert(fc.property(replies, holds), { seed: 1, numRuns: 3000 });
+});

@@ -1,0 +1,70 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { cancelRun, resumeRun } from '../../src/core/lifecycle.ts';
+import { seededRandom } from '../support/random.ts';
+import { RUN, Simulation } from './simulation.ts';
+
+const schedules = fc.record({
+  seed: fc.nat(),
+  size: fc.record({
+    tasks: fc.integer({ min: 1, max: 7 }),
+    models: fc.integer({ min: 1, max: 2 }),
+    samples: fc.integer({ min: 1, max: 2 }),
+  }),
+  faultRate: fc.constantFrom(0.02, 0.1, 0.25),
+  budget: fc.constantFrom(0, 0.2, 1, 100),
+  cancelAfter: fc.option(fc.nat(20), { freq: 2 }),
+});
+
+test('through crashes, losses, duplicates, cancel and resume: one result each, within the budget', async () => {
+  const holds = async ({ seed, size, faultRate, budget, cancelAfter }) => {
+    const simulation = new Simulation(size, seededRandom(seed));
+    const { store, blobData } = simulation;
+    await simulation.start(budget);
+    simulation.faultRate = faultRate;
+    if (cancelAfter !== null) {
+      for (let round = 0; round < cancelAfter; round++) await simulation.round();
+      await cancelRun(store, RUN);
+    }
+    await simulation.finish();
+    const { chargedUsd } = (await store.getRun(RUN)).closed;
+    expect(simulation.billedUsd).toBeLessThanOrEqual(chargedUsd + 1e-9);
+    expect(chargedUsd).toBeLessThanOrEqual(budget);
+
+    simulation.faultRate = 0;
+    await resumeRun(store, RUN, 1000);
+    await simulation.finish();
+    const attempts = size.tasks * size.models * size.samples;
+    const run = await store.getRun(RUN);
+    expect(run).toMatchObject({ whole: true, closed: { failed: attempts, ungraded: 0, unanswered: 0 } });
+    expect([...simulation.finalVerdicts.values()].map((verdicts) => verdicts.size)).toEqual(Array(attempts).fill(1));
+    expect([...blobData.keys()].filter((key) => key.includes('/replies/'))).toHaveLength(attempts);
+    const stored = await store.attemptsBetween(RUN, 0, attempts);
+    expect(stored.reduce((usd, a) => usd + (a.costUsd ?? 0) + a.unknownCostUsd, 0)).toBeCloseTo(
+      run.closed.chargedUsd,
+      9,
+    );
+  };
+  await fc.assert(fc.asyncProperty(schedules, holds), { seed: 1, numRuns: 150 });
+});
+
+test('the attempts read for each attempt do not grow with the run', async () => {
+  const readsEach = async (tasks) => {
+    const simulation = new Simulation({ tasks, models: 1, samples: 1 }, seededRandom(0));
+    await simulation.start(null);
+    await simulation.finish();
+    return simulation.attemptsRead / tasks;
+  };
+  expect(await readsEach(400)).toBeLessThan(1.2 * (await readsEach(40)));
+});
+
+test('one call for each model and prefix returns before the others that share it are sent', async () => {
+  const simulation = new Simulation({ tasks: 12, models: 2, samples: 2, window: 100 }, seededRandom(0));
+  await simulation.start(null);
+  await simulation.finish();
+  const times = new Map();
+  for (const { model, prefix, at } of simulation.requests)
+    times.set(model + prefix, [...(times.get(model + prefix) ?? []), at]);
+  expect(times.size).toBe(6);
+  for (const [first, second] of times.values()) expect(second).toBeGreaterThan(first);
+});
