@@ -48,6 +48,8 @@ def run(
         status.detach()
         os.dup2(outputs[-1], REPORT, inheritable=False)
         os.closerange(REPORT + 1, max(inherited) + 1)
+        # Only now: it also caps a uid's descriptors in transit, so a neighbour could have made `send_fds` fail.
+        _lower(resource.RLIMIT_NOFILE, MOST_OPEN_FILES)
         code = _as_script(entry, request)
     finally:
         os._exit(code)
@@ -76,7 +78,6 @@ def _set_backstops(limits: Limits, confinement: Confinement | None) -> None:
     _lower(resource.RLIMIT_CPU, math.ceil(limits["cpuSeconds"]) + 1)
     _lower(resource.RLIMIT_FSIZE, int(limits["diskMb"] * MB) + 1)
     if confinement:
-        _lower(resource.RLIMIT_NOFILE, MOST_OPEN_FILES)
         # This one counts all the threads of a uid; a shared uid has at most as many as the machine.
         others = 0 if confinement.identity.own_uid else int(linux.read_proc("loadavg").split()[3].split(b"/")[1])
         _lower(resource.RLIMIT_NPROC, others + limits["processes"] + MOST_THREADS + SPARE_THREADS)

@@ -125,7 +125,7 @@ describe.each(modes)('$name', (mode) => {
       signal: 'os.kill(pid, signal.SIGCONT)',
       signalServer: 'os.kill(os.getppid(), 0)',
       signalServerGroup: 'os.killpg(os.getpgid(os.getppid()), 0)',
-      byDescriptor: 'signal.pidfd_send_signal(os.pidfd_open(pid), signal.SIGCONT)',
+      byDescriptor: 'check(libc.syscall(424, libc.syscall(434, pid, 0), signal.SIGCONT, None, 0))',
       serverEnvironment: 'open(f"/proc/{os.getppid()}/environ").read()',
       serverDescriptor: 'os.readlink(f"/proc/{os.getppid()}/fd/0")',
       limit: 'resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))',
@@ -248,9 +248,10 @@ if __name__ == "__main__":
   test('a SIGCHLD handler does not make a brokered call fail', async () => {
     const result = await client.run(`
 parent = os.getpid(); signal.signal(signal.SIGCHLD, lambda *_: None)
-if os.fork() == 0:
+if (child := os.fork()) == 0:
     while True: os.kill(parent, signal.SIGCHLD); time.sleep(0.0001)
-for _ in range(300): open("f", "w").close(); os.unlink("f")`);
+for _ in range(300): open("f", "w").close(); os.unlink("f")
+os.kill(child, signal.SIGKILL)`);
     expect(result).toMatchObject({ stderr: '', exitCode: 0 });
   });
 

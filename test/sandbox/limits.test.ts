@@ -42,7 +42,7 @@ ctypes.CDLL(None).syscall(60 if os.uname().machine == "x86_64" else 93, 0)`,
   ],
   ...Object.entries({
     'unlinked files': 'os.open(".", os.O_TMPFILE | os.O_WRONLY)',
-    memfds: 'os.memfd_create("m")',
+    memfds: '__import__("ctypes").CDLL(None).memfd_create(b"m", 0)',
     '/dev/shm': 'os.open(f"/dev/shm/{n}", os.O_RDWR | os.O_CREAT)',
   }).map(([name, open]) => [
     `fills ${name}`,
@@ -121,6 +121,17 @@ describe.each(modes.slice(-1))('limits, as $name', (mode) => {
   test('CPU time counts finished subprocesses', async () => {
     const result = await client.run('if os.fork(): os.wait()\nelse:\n    while time.process_time() < 0.2: pass');
     expect(result.cpuSeconds).toBeGreaterThanOrEqual(0.2);
+  });
+
+  test('descriptors left in transit do not keep a neighbour from starting', async () => {
+    const hoarder = client.run(`import socket
+ours, theirs = socket.socketpair()
+try:
+    for _ in range(30): socket.send_fds(ours, [b"x"], [0] * 250)
+finally: time.sleep(1)`);
+    const neighbours = client.run('time.sleep(0.3)').then(() => client.run('print("started")'));
+    expect((await neighbours).stdout).toBe('started\n');
+    await hoarder;
   });
 
   test('threads without end count as processes', async () => {
