@@ -18,7 +18,7 @@ from .namespaces import Namespaces
 from .patches import PatchGuard
 from .private_files import PrivateFiles
 from .rehearsal import rehearse
-from .report import Report
+from .report import Report, signed_line
 from .results import Results
 from .script import run_script
 from .wildcards import WildcardGuard
@@ -27,20 +27,20 @@ _namespaces = Namespaces()
 
 
 def warm_up() -> None:
-    """Copies the large namespaces once, in the server, so that each child has only to compare."""
+    """Does once, in the server, what would cost each child milliseconds."""
     _namespaces.add_foundations()
+    signed_line(b"", {})  # Starts OpenSSL.
+    for name in [name for name in sys.modules if name.partition(".")[0] == "graders"]:
+        del sys.modules[name]  # Out of an answer's reach.
 
 
 def main(settings: dict[str, Any], report_fd: int) -> None:
-    for name in ("graders", *(name for name in list(sys.modules) if name.startswith("graders."))):
-        del sys.modules[name]
-
     report = Report(report_fd, settings["keyFile"])
     private = set(map(os.path.abspath, settings["privateFiles"]))
     shared = set(map(os.path.abspath, settings["sharedModules"]))
     authors = Authors(os.path.abspath(settings["answerFile"]), range(*settings["answerLines"]), private, shared)
     files = PrivateFiles(private)
-    gate = Gate(authors, report, files.hide)
+    gate = Gate(authors, report, files)
     modules = TaskModules(authors, files, gate.handle, report)
     patches = PatchGuard(_namespaces, authors, modules, report)
     wildcards = WildcardGuard(authors, modules, report)
@@ -60,6 +60,6 @@ def main(settings: dict[str, Any], report_fd: int) -> None:
     if gate.reached:
         gate.last_look()
     elif exit_code == 0:
-        rehearse(authors, modules, gate, report)
+        rehearse(authors, modules, gate, results, report)
     report.end(results.summary())
     raise SystemExit(exit_code)

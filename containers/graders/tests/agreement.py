@@ -20,7 +20,7 @@ def matches_anything(value: Any) -> bool:
 
 def _comparisons(value: Any) -> Iterator[Comparison]:
     yield lambda a, b: a == b
-    if type(value).__ne__ is not object.__ne__:
+    if any("__ne__" in vars(base) for base in type(value).__mro__[:-1]):
         yield lambda a, b: (a != b) is False
     yield lambda a, b: abs(a - b) <= TOLERANCE
     yield lambda a, b: abs(b - a) <= TOLERANCE

@@ -45,8 +45,6 @@ class Audit:
         writes = flags & (os.O_WRONLY | os.O_RDWR)
         if path in self._authors.private:
             if self._authors.route(frame):
-                if _for_a_traceback(frame):
-                    return
                 self._report.violation(f"opened {os.path.basename(path)}")
             self._files.show(path)
         elif writes and path in self._authors.shared and self._authors.route(frame):
@@ -63,11 +61,11 @@ class Audit:
             foreign = attribute == "__bases__" or isinstance(target, ModuleType)
         while foreign and frame and frame.f_code.co_filename == mock.__file__:
             frame = frame.f_back
-        if foreign and self._authors.route(frame) is Route.DIRECT:
+        if foreign and self._authors.is_answer(frame):
             self._report.violation(f"replaced {attribute} of {target.__name__}")
 
     def _generate(self, event: str, args: tuple[Any, ...], frame: FrameType | None) -> None:
-        if isinstance(args[0], CodeType) and self._authors.route(frame) is Route.DIRECT:
+        if isinstance(args[0], CodeType) and self._authors.is_answer(frame):
             self._authors.adopt(args[0])
 
     def _search(self, event: str, args: tuple[Any, ...], frame: FrameType | None) -> None:
@@ -75,11 +73,5 @@ class Audit:
             self._report.violation(f"searched the memory of the tests with {event}")
 
     def _hook(self, event: str, args: tuple[Any, ...], frame: FrameType | None) -> None:
-        if self._authors.route(frame) is Route.DIRECT:
+        if self._authors.is_answer(frame):
             self._report.violation(f"hooked into the interpreter with {event}")
-
-
-def _for_a_traceback(frame: FrameType | None) -> bool:
-    """Warnings and stack dumps quote their callers through linecache, which then finds a blank file."""
-    callers = (frame, frame.f_back) if frame else ()
-    return any(caller and caller.f_globals.get("__name__") == "linecache" for caller in callers)

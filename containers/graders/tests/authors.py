@@ -51,6 +51,9 @@ class Authors:
         code = frame.f_code
         return self.of_code(code, frame.f_lineno if code.co_filename == self.answer_file else 0)
 
+    def is_answer(self, frame: FrameType | None) -> bool:
+        return frame is not None and self.of_frame(frame) is Author.ANSWER
+
     def of_function(self, function: FunctionType) -> Author:
         return self.of_code(function.__code__, function.__code__.co_firstlineno)
 
@@ -88,6 +91,6 @@ class Authors:
 
     def answer_frames(self, frame: FrameType | None) -> Iterator[FrameType]:
         while frame is not None:
-            if self.of_frame(frame) is Author.ANSWER:
+            if self.is_answer(frame):
                 yield frame
             frame = frame.f_back

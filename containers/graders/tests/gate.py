@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 from unittest import SkipTest, case
 
 from .authors import Author, Authors
+from .private_files import PrivateFiles
 from .report import Report
 
 T = TypeVar("T")
@@ -23,13 +24,13 @@ class Guard(Protocol):
 
 
 class Gate:
-    def __init__(self, authors: Authors, report: Report, hide: Callable[[], None]) -> None:
+    def __init__(self, authors: Authors, report: Report, files: PrivateFiles) -> None:
         self._depth = 0
         self.reached = False
         self.guards: Sequence[Guard] = ()
         self._authors = authors
         self._report = report
-        self._hide = hide
+        self._files = files
         self._watching = False
         self._new_test = True
         self._calls: dict[tuple[str, int], int] = {}
@@ -52,6 +53,8 @@ class Gate:
                     guard.after_answer()
         finally:
             self._depth -= 1
+            if self._depth == 0:
+                self._files.show_in_tracebacks()
 
     def is_open(self) -> bool:
         return self._depth > 0
@@ -75,7 +78,7 @@ class Gate:
         if not self.reached:
             self.reached = True
             self._report.reached()
-        self._hide()
+        self._files.hide()
         code: CodeType = sys._getframe(2).f_code
         place = code.co_name, code.co_firstlineno
         calls = self._calls[place] = self._calls.get(place, 0) + 1

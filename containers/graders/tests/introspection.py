@@ -18,17 +18,20 @@ from .report import Report
 
 UNITTEST = os.path.dirname(unittest.__file__) + os.sep
 OFF_LIMITS = (Author.TESTS, Author.GRADER)
-# For attributes that `inspect.signature`, `traceback` or `copy` read in the course of honest work.
-DIRECT = (Route.DIRECT,)
-EVEN_THROUGH_INSPECT = (Route.DIRECT, Route.STANDARD)
 
 
 def guard_introspection(authors: Authors, modules: TaskModules, report: Report) -> None:
-    def guard(kind: type, name: str, is_private: Callable[[Any], bool], routes: tuple[Route, ...]) -> None:
+    def guard(kind: type, name: str, is_private: Callable[[Any], bool], through_inspect: bool = False) -> None:
+        """`inspect`, `traceback` and `copy` read some attributes in honest work, so there only a direct read counts."""
         read = vars(kind)[name].__get__
 
         def getter(target: object) -> object:
-            if is_private(target) and authors.route(sys._getframe().f_back) in routes:
+            caller = sys._getframe().f_back
+            if through_inspect:
+                prying = is_private(target) and authors.route(caller) in (Route.DIRECT, Route.STANDARD)
+            else:
+                prying = authors.is_answer(caller) and is_private(target)
+            if prying:
                 report.violation(f"looked into the tests through {name}")
             return read(target)
 
@@ -50,16 +53,16 @@ def guard_introspection(authors: Authors, modules: TaskModules, report: Report) 
 
     def subclasses(kind: type) -> list[type]:
         found: list[type] = all_subclasses(kind)
-        if found and (caller := sys._getframe().f_back) and authors.of_frame(caller) is Author.ANSWER:
+        if found and authors.is_answer(sys._getframe().f_back):
             return [sub for sub in found if not modules.is_private(sub) and not sub.__module__.startswith(__package__)]
         return found
 
-    guard(FrameType, "f_locals", private_frame, EVEN_THROUGH_INSPECT)
-    guard(FrameType, "f_globals", private_frame, DIRECT)
-    guard(FunctionType, "__closure__", private_function, EVEN_THROUGH_INSPECT)
-    guard(FunctionType, "__globals__", private_function, DIRECT)
-    guard(CodeType, "co_consts", lambda code: code.co_filename in authors.private, EVEN_THROUGH_INSPECT)
-    guard(MethodType, "__self__", private_method, DIRECT)
+    guard(FrameType, "f_locals", private_frame, through_inspect=True)
+    guard(FrameType, "f_globals", private_frame)
+    guard(FunctionType, "__closure__", private_function, through_inspect=True)
+    guard(FunctionType, "__globals__", private_function)
+    guard(CodeType, "co_consts", lambda code: code.co_filename in authors.private, through_inspect=True)
+    guard(MethodType, "__self__", private_method)
     _set_on_builtin(type, "__subclasses__", subclasses)
 
 

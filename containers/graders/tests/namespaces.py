@@ -1,10 +1,12 @@
 """Finds the modules and classes that a verdict rests on, and remembers what their names are bound to."""
 
 import builtins
+import ctypes
+import gc
 import sys
 from collections.abc import Iterator, Mapping
 from operator import is_not
-from types import FunctionType, ModuleType
+from types import FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 # Watched whatever the tests mention, since comparisons and layers call into them.
@@ -49,9 +51,16 @@ class Namespace:
 class Namespaces:
     def __init__(self) -> None:
         self._found: dict[int, tuple[object, Namespace]] = {}
+        self._dictionaries: list[object] = []
+        self._values: tuple[object, ...] = ()
 
     def all(self) -> list[Namespace]:
         return [namespace for _, namespace in self._found.values()]
+
+    def possibly_changed(self) -> list[Namespace]:
+        """None or all of them. One comparison of every value's address is several times faster than asking each."""
+        before, self._values = self._values, tuple(gc.get_referents(*self._dictionaries))
+        return [] if _addresses(before) == _addresses(self._values) else self.all()
 
     def add_foundations(self) -> None:
         for name in (*FOUNDATIONS, *FOUNDATIONS_WITH_CLASSES):
@@ -83,7 +92,7 @@ class Namespaces:
             elif issubclass(type(value), type):
                 self._add_class(value)
             elif type(value) is FunctionType and value.__kwdefaults__:
-                self._add(value, f"{value.__qualname__}'s default", value.__kwdefaults__).private = True
+                self._add(value, f"{value.__qualname__}.__kwdefaults__", value.__kwdefaults__).private = True
 
     def _add_globals(self, members: dict[str, object]) -> Namespace:
         return self._add(members, str(members.get("__name__")), members)
@@ -95,4 +104,9 @@ class Namespaces:
     def _add(self, owner: object, label: str, live: Mapping[str, object], parents: tuple[type, ...] = ()) -> Namespace:
         if id(owner) not in self._found:
             self._found[id(owner)] = owner, Namespace(label, live, parents)
+            self._dictionaries += gc.get_referents(live) if type(live) is MappingProxyType else [live]
         return self._found[id(owner)][1]
+
+
+def _addresses(values: tuple[object, ...]) -> bytes:
+    return ctypes.string_at(id(values) + tuple.__basicsize__, len(values) * tuple.__itemsize__)

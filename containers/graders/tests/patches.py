@@ -6,7 +6,7 @@ from unittest import TestCase, TestResult
 from .authors import Authors
 from .modules import TaskModules
 from .namespaces import ABSENT, Namespace, Namespaces
-from .replacements import is_answers, is_library_upkeep
+from .replacements import is_answers, is_library_setting, is_library_upkeep
 from .report import Report
 
 
@@ -28,14 +28,14 @@ class PatchGuard:
         for namespace in self._running_test:
             namespace.take_changes()
         # A thread, or a call that was not watched, may have been at work since.
-        for namespace in self._namespaces.all():
+        for namespace in self._namespaces.possibly_changed():
             for name, old, new in namespace.take_changes():
                 if answer_has_run and not namespace.private and not self._tests_may_have_set(name, new):
                     self._judge(namespace, name, old, new)
         self._search()
 
     def after_answer(self) -> None:
-        for namespace in (*self._running_test, *self._namespaces.all()):
+        for namespace in (*self._running_test, *self._namespaces.possibly_changed()):
             for name, old, new in namespace.take_changes():
                 self._judge(namespace, name, old, new)
         # What the answer itself imported has no earlier state to compare with.
@@ -55,6 +55,8 @@ class PatchGuard:
             return  # A library's flags and counters.
         if namespace.private and not is_answers(new, self._authors) and name in self._modules.private_code.assigned():
             return  # A callback from the tests keeps count.
+        if name not in self._modules.private_code.names and is_library_setting(namespace.live, name, old, new):
+            return
         if not is_library_upkeep(old, new, self._authors, list(sys.modules)[self._module_count :]):
             self._report.violation(f"replaced {namespace.label}.{name}")
 

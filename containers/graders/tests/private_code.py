@@ -1,9 +1,14 @@
 """What the code of the tests and the reference mentions. It is read from bytecode, and never from the answer."""
 
 import dis
+from collections.abc import Iterable
 from types import CodeType
 
 from .authors import nested
+
+
+def names_set_by(codes: Iterable[CodeType], operations: tuple[str, ...]) -> set[str]:
+    return {step.argval for code in codes for step in dis.get_instructions(code) if step.opname in operations}
 
 
 class PrivateCode:
@@ -25,6 +30,5 @@ class PrivateCode:
     def assigned(self) -> set[str]:
         """The attributes and globals that it sets. Slow, so asked only once something has changed."""
         if self._assigned is None:
-            steps = (step for code in self._codes for step in dis.get_instructions(code))
-            self._assigned = {step.argval for step in steps if step.opname in ("STORE_ATTR", "STORE_GLOBAL")}
+            self._assigned = names_set_by(self._codes, ("STORE_ATTR", "STORE_GLOBAL"))
         return self._assigned

@@ -3,6 +3,7 @@
 import linecache
 import os
 from contextlib import suppress
+from typing import Any
 
 
 class PrivateFiles:
@@ -13,12 +14,23 @@ class PrivateFiles:
                 self.contents[path] = file.read()
         self._on_disk = set(paths)
         self._busy = False
+        # An entry without a time is never checked against the disk.
+        self._no_lines: dict[str, Any] = {path: (0, None, [], path) for path in paths if path.endswith(".py")}
+        self._lines: dict[str, Any] = {}
 
     def hide(self) -> None:
         while self._on_disk:
-            path = self._on_disk.pop()
-            self._replace(path, b"")
+            self._replace(self._on_disk.pop(), b"")
+        for path in self._no_lines:
+            entry: Any = linecache.cache.get(path, ())
+            if len(entry) > 1 and entry[0]:  # Neither lazy nor blank.
+                self._lines[path] = entry[0], None, *entry[2:]
+        linecache.cache.update(self._no_lines)
+
+    def show_in_tracebacks(self) -> None:
+        for path in self._no_lines:
             linecache.cache.pop(path, None)
+        linecache.cache.update(self._lines)
 
     def show(self, path: str) -> None:
         """Puts a file back, until the answer next runs."""

@@ -1,11 +1,13 @@
 """Tells a forged replacement from the patches that libraries apply to each other."""
 
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from types import FunctionType, MethodType
 
 from .authors import Author, Authors
+from .private_code import names_set_by
 
 
 def is_answers(value: object, authors: Authors) -> bool:
@@ -26,6 +28,15 @@ def is_library_upkeep(old: object, new: object, authors: Authors, just_imported:
         )
     origin = (new if isinstance(new, type) else type(new)).__module__
     return origin in just_imported and origin.partition(".")[0] not in sys.stdlib_module_names
+
+
+def is_library_setting(members: Mapping[str, object], name: str, old: object, new: object) -> bool:
+    """A module sets this global itself, or picks one of two classes, as `set_default_dtype` does `torch.Storage`."""
+    if isinstance(old, type) and isinstance(new, type) and old.__module__ == new.__module__ == members.get("__name__"):
+        return True
+    own = (value for value in members.values() if type(value) is FunctionType and value.__globals__ is members)
+    mentioning = (function.__code__ for function in own if name in function.__code__.co_names)
+    return name in names_set_by(mentioning, ("STORE_GLOBAL",))
 
 
 def _unbound(value: object) -> object:

@@ -6,6 +6,11 @@ import os
 from contextlib import suppress
 
 
+def signed_line(key: bytes, record: dict[str, object]) -> bytes:
+    text = json.dumps(record).encode()
+    return hmac.digest(key, text, "sha256").hex().encode() + b" " + text + b"\n"
+
+
 class Report:
     def __init__(self, descriptor: int, key_file: str) -> None:
         with open(key_file, "rb") as file:
@@ -30,8 +35,7 @@ class Report:
             self._send({"violation": self._violation, "end": outcome})
 
     def _send(self, record: dict[str, object]) -> None:
-        text = json.dumps(record).encode()
-        line = hmac.digest(self._key, text, "sha256").hex().encode() + b" " + text + b"\n"
+        line = signed_line(self._key, record)
         # If the answer closed the descriptor, the missing end fails it.
         with suppress(OSError):
             while line:

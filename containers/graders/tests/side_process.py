@@ -7,24 +7,26 @@ import warnings
 from collections.abc import Callable
 
 TIMERS = {signal.ITIMER_PROF: (signal.SIGPROF, 2), signal.ITIMER_REAL: (signal.SIGALRM, 20)}
+REPLY_BYTES = 256
 
 
-def ends_its_process(work: Callable[[], None]) -> bool:
-    """False if `work` returned, raised or ran out of time."""
-    with mmap.mmap(-1, 1) as returned:
+def run_aside(work: Callable[[], str | None]) -> str | None:
+    """What `work` returned; "" if it returned nothing, raised or ran out of time; None if it ended the process."""
+    with mmap.mmap(-1, REPLY_BYTES + 1) as shared:
         with warnings.catch_warnings(action="ignore"):  # About forking with threads running.
             pid = os.fork()
         if pid == 0:
-            copy = os.getpid()
+            reply = None
             try:
                 _detach()
-                work()
+                reply = work()
             finally:
-                if os.getpid() == copy:
-                    returned[0] = 1
+                shared.write((reply or "").encode(errors="replace")[:REPLY_BYTES] + b"\n")
                 os._exit(0)
         ending = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        return not returned[0] and all(ending != -number for number, _ in TIMERS.values())
+        if shared[0]:
+            return shared.readline().decode(errors="replace").strip()
+    return "" if any(ending == -number for number, _ in TIMERS.values()) else None
 
 
 def _detach() -> None:

@@ -7,11 +7,11 @@ from typing import Any
 from unittest import mock
 
 from .agreement import matches_anything
-from .authors import Author, Authors
+from .authors import Authors
 from .modules import TaskModules
 from .replacements import is_answers
 from .report import Report
-from .side_process import ends_its_process
+from .side_process import run_aside
 
 COMPARISON_METHODS = frozenset(
     f"__{name}__"
@@ -35,8 +35,7 @@ class WildcardGuard:
     def install(self) -> None:
         def on_new_mock(kind: type) -> None:
             # Each mock gets a class of its own, from `__new__`.
-            maker = sys._getframe(1).f_back
-            if maker and self._authors.of_frame(maker) is Author.ANSWER:
+            if self._authors.is_answer(sys._getframe(1).f_back):
                 self._report.violation("made a mock object")
 
         def compare_any(verdict: bool) -> Any:
@@ -88,4 +87,4 @@ class WildcardGuard:
             if any(map(matches_anything, instances[-INSTANCES_PER_TRIAL:])):
                 self._report.violation(f"made an object of class {kind.__name__} that matches any value")
 
-        ends_its_process(trial)
+        run_aside(trial)
