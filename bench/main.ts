@@ -1,0 +1,19 @@
+import { availableParallelism, cpus } from 'node:os';
+import { Workspace } from '../test/support/workspace.ts';
+import { gradingSpeed } from './grading-speed.ts';
+import { harnessOverhead } from './harness-overhead.ts';
+
+const BENCHMARKS = { overhead: harnessOverhead, grading: gradingSpeed };
+
+const chosen = process.argv.slice(2);
+const unknown = chosen.find((name) => !(name in BENCHMARKS));
+if (unknown) throw new Error(`No benchmark "${unknown}". Use ${Object.keys(BENCHMARKS).join(' or ')}.`);
+
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
+for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
+  if (chosen.length && !chosen.includes(name)) continue;
+  console.log(`\n${name}`);
+  const workspace = new Workspace();
+  const met = await benchmark(workspace).finally(() => workspace.remove());
+  if (!met) process.exitCode = 1;
+}
