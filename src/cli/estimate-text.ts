@@ -36,7 +36,7 @@ export function estimateWarnings(estimates: CostEstimate[], budget: number | nul
   ]);
   if (budget !== null && total > budget) {
     warnings.push(
-      `The estimate of ${dollars(total)} is above the budget of ${dollars(budget)}. The run will stop there, and can be resumed.`,
+      `The estimate of ${dollars(total)} is above the budget of ${dollars(budget)}. The run stops before it passes the budget, and can be resumed.`,
     );
   }
   return [...new Set(warnings.filter((warning) => warning !== false))];
