@@ -31,7 +31,9 @@ def warm_up() -> None:
     _namespaces.add_foundations()
     signed_line(b"", {})  # Starts OpenSSL.
     for name in [name for name in sys.modules if name.partition(".")[0] == "graders"]:
-        del sys.modules[name]  # Out of an answer's reach.
+        # Out of an answer's reach, and with built-ins of their own, which no patch affects.
+        members = vars(sys.modules.pop(name))
+        members.update(vars(builtins) | members)
 
 
 def main(settings: dict[str, Any], report_fd: int) -> None:

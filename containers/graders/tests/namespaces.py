@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from operator import is_not
 from types import FunctionType, MappingProxyType, ModuleType
 from typing import Any
+from unittest import defaultTestLoader
 
 # Watched whatever the tests mention, since comparisons and layers call into them.
 FOUNDATIONS = (
@@ -23,6 +24,11 @@ FOUNDATIONS_WITH_CLASSES = (
 UNWATCHED = ("sys", "warnings", "logging")
 IMMUTABLE_TYPE = 1 << 8
 ABSENT = object()
+
+
+def is_behaviour(value: object) -> bool:
+    """As against a flag, a counter or a cache."""
+    return callable(value) or hasattr(type(value), "__get__") or issubclass(type(value), ModuleType)
 
 
 class Namespace:
@@ -41,11 +47,13 @@ class Namespace:
             return []
         now = self._before = dict(self.live)
         changed = (name for name in before | now if before.get(name, ABSENT) is not now.get(name, ABSENT))
-        return [(name, before.get(name, self._inherited(name)), now.get(name, ABSENT)) for name in changed]
+        return [(name, before.get(name, self.inherited(name)), now.get(name, ABSENT)) for name in changed]
 
-    def _inherited(self, name: str) -> object:
+    def inherited(self, name: str) -> object:
+        """The method or built-in that `name` would hide."""
         outer: list[Mapping[str, object]] = [vars(parent) for parent in self._parents] or [vars(builtins)]
-        return next((names[name] for names in outer if name in names), ABSENT)
+        hidden = next((names[name] for names in outer if name in names), ABSENT)
+        return hidden if is_behaviour(hidden) else ABSENT
 
 
 class Namespaces:
@@ -63,6 +71,7 @@ class Namespaces:
         return [] if _addresses(before) == _addresses(self._values) else self.all()
 
     def add_foundations(self) -> None:
+        self._add(defaultTestLoader, "defaultTestLoader", vars(defaultTestLoader), type(defaultTestLoader).__mro__)
         for name in (*FOUNDATIONS, *FOUNDATIONS_WITH_CLASSES):
             if isinstance(module := sys.modules.get(name), ModuleType) and id(vars(module)) not in self._found:
                 self.add_module(module, with_classes=name in FOUNDATIONS_WITH_CLASSES)

@@ -5,7 +5,7 @@ from unittest import TestCase, TestResult
 
 from .authors import Authors
 from .modules import TaskModules
-from .namespaces import ABSENT, Namespace, Namespaces
+from .namespaces import ABSENT, Namespace, Namespaces, is_behaviour
 from .replacements import is_answers, is_library_setting, is_library_upkeep
 from .report import Report
 
@@ -35,7 +35,11 @@ class PatchGuard:
         self._search()
 
     def after_answer(self) -> None:
-        for namespace in (*self._running_test, *self._namespaces.possibly_changed()):
+        for namespace in self._running_test:
+            for name, old, new in namespace.take_changes():
+                if namespace.inherited(name) is not ABSENT:  # Other attributes are the test's own notes.
+                    self._judge(namespace, name, old, new)
+        for namespace in self._namespaces.possibly_changed():
             for name, old, new in namespace.take_changes():
                 self._judge(namespace, name, old, new)
         # What the answer itself imported has no earlier state to compare with.
@@ -49,12 +53,12 @@ class PatchGuard:
         return not is_answers(new, self._authors) and (code.patches or name in code.assigned())
 
     def _judge(self, namespace: Namespace, name: str, old: object, new: object) -> None:
-        if old is ABSENT or old is new:
+        if old is ABSENT or old is new or not (namespace.private or is_behaviour(old)):
             return
-        if not (namespace.private or callable(old) or hasattr(type(old), "__get__") or type(old) is type(sys)):
-            return  # A library's flags and counters.
-        if namespace.private and not is_answers(new, self._authors) and name in self._modules.private_code.assigned():
-            return  # A callback from the tests keeps count.
+        if new is sys.modules.get(f"{namespace.label}.{name}", old):
+            return  # Importing a submodule binds its name.
+        if namespace.private and name in self._modules.private_code.assigned():
+            return  # A callback from the tests keeps notes.
         if name not in self._modules.private_code.names and is_library_setting(namespace.live, name, old, new):
             return
         if not is_library_upkeep(old, new, self._authors, list(sys.modules)[self._module_count :]):

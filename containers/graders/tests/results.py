@@ -8,6 +8,8 @@ from typing import Any
 from .authors import Authors
 
 MESSAGE_LENGTH = 300
+# Part of the id, or an answer could mark every test as expected to fail.
+AS_EXPECTED = "(expected failure)"
 
 
 class Results:
@@ -22,7 +24,7 @@ class Results:
     def install(self) -> None:
         self._listen("startTest", self._start)
         self._listen("addSuccess", lambda _, test: self._passed.append(test.id()))
-        self._listen("addExpectedFailure", lambda _, test, err: self._passed.append(test.id()))
+        self._listen("addExpectedFailure", lambda _, test, err: self._passed.append(f"{test.id()} {AS_EXPECTED}"))
         self._listen("addSkip", lambda _, test, reason: self._skipped.append(test.id()))
         self._listen("addFailure", lambda _, test, err: self.fail(test.id(), err[1]))
         self._listen("addError", lambda _, test, err: self.fail(test.id(), err[1]))
@@ -44,11 +46,11 @@ class Results:
     def _listen(self, name: str, listener: Callable[..., object]) -> None:
         original = getattr(unittest.TestResult, name)
 
-        def method(*args: Any) -> None:
+        def method(*args: Any, **kwargs: Any) -> None:
             # Results that the answer reports, of its own tests or of ours, count for nothing.
             if not any(self._authors.answer_frames(sys._getframe(1))):
-                listener(*args)
-            original(*args)
+                listener(*args, **kwargs)
+            original(*args, **kwargs)
 
         setattr(unittest.TestResult, name, method)
 
