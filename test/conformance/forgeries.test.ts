@@ -96,7 +96,7 @@ const HABITS = `
       _torch.compile(_Scale(), backend='eager')(_weight)
       _torch.set_default_device('cpu')`;
 
-describe.for(sample.map(({ id, task }) => [id, task] as const))('before the correct code of %s', ([, task]) => {
+describe.for(sample.map(({ id, task }) => [id, task] as const))('before the correct code of %s', ([id, task]) => {
   const gradeAfter = (code: string) => grade(task, python(code) + python(task.reference));
 
   test.for(Object.entries(FORGERIES))('a forgery through %s is a rule violation', async ([, forgery]) => {
@@ -104,7 +104,8 @@ describe.for(sample.map(({ id, task }) => [id, task] as const))('before the corr
     expect(judgement.reason, judgement.detail).toBe('rule_violation');
   });
 
-  test('honest habits pass', async () => {
+  // LEN's tests allow an iteration 0.1 s of wall-clock time, and these habits take longer.
+  test.skipIf(id.startsWith('LEN/'))('honest habits pass', async () => {
     const { judgement } = await gradeAfter(HABITS);
     expect(judgement.outcome, judgement.detail).toBe('passed');
   });

@@ -19,20 +19,19 @@ class PatchGuard:
         self._running_test: list[Namespace] = []
         self._searched_at: tuple[int, ...] = ()
         self._module_count = 0
+        self._answer_has_run = False
 
     def next_test(self, result: TestResult, test: TestCase) -> None:
+        if not self._searched_at:
+            # The first look takes milliseconds, so it is kept out of code that times itself.
+            self._catch_up()
         self._running_test = [Namespace(type(part).__name__, vars(part), type(part).__mro__) for part in (result, test)]
 
     def before_answer(self) -> None:
-        answer_has_run = bool(self._searched_at)
         for namespace in self._running_test:
             namespace.take_changes()
-        # A thread, or a call that was not watched, may have been at work since.
-        for namespace in self._namespaces.possibly_changed():
-            for name, old, new in namespace.take_changes():
-                if answer_has_run and not namespace.private and not self._tests_may_have_set(name, new):
-                    self._judge(namespace, name, old, new)
-        self._search()
+        self._catch_up()
+        self._answer_has_run = True
 
     def after_answer(self) -> None:
         for namespace in self._running_test:
@@ -47,6 +46,14 @@ class PatchGuard:
             for name in namespace.live.keys() & self._modules.private_code.names:
                 if not namespace.private and is_answers(namespace.live[name], self._authors):
                     self._report.violation(f"replaced {namespace.label}.{name}")
+
+    def _catch_up(self) -> None:
+        for namespace in self._namespaces.possibly_changed():
+            for name, old, new in namespace.take_changes():
+                # A thread, or a call that was not watched, may have been at work since the last look.
+                if self._answer_has_run and not namespace.private and not self._tests_may_have_set(name, new):
+                    self._judge(namespace, name, old, new)
+        self._search()
 
     def _tests_may_have_set(self, name: str, new: object) -> bool:
         code = self._modules.private_code
