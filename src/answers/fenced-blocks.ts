@@ -1,3 +1,5 @@
+import { pythonScanner } from './python-lines.ts';
+
 export interface FencedBlock {
   /** In lower case; empty if untagged. */
   language: string;
@@ -14,6 +16,7 @@ export function fencedBlocks(lines: string[]): FencedBlock[] {
   const blocks: FencedBlock[] = [];
   let open: { fence: string; block: FencedBlock } | null = null;
   let leadIn = '';
+  let scan = pythonScanner();
   for (const line of lines) {
     if (!open) {
       const [, fence, language = ''] =
@@ -22,7 +25,10 @@ export function fencedBlocks(lines: string[]): FencedBlock[] {
         open = { fence, block: { language: language.toLowerCase(), lines: [], leadIn } };
         blocks.push(open.block);
         leadIn = '';
+        scan = pythonScanner();
       } else if (line.trim()) leadIn = line;
+    } else if (open.block.language.startsWith('py') && scan(line).inString) {
+      open.block.lines.push(line);
     } else if (line.trimStart().startsWith(open.fence)) {
       open = null;
     } else if (line.trimEnd().endsWith(open.fence) && !line.includes('#')) {

@@ -8,12 +8,16 @@ export interface PythonLine {
   lastToken: string;
 }
 
-/** Just enough of Python's tokenizer to know which lines have indentation that matters. */
 export function pythonLines(lines: string[]): PythonLine[] {
+  return lines.map(pythonScanner());
+}
+
+/** Just enough of Python's tokenizer to know which lines have indentation that matters. Feed it lines in order. */
+export function pythonScanner(): (text: string) => PythonLine {
   let quote = '';
   let depth = 0;
   let continued = false;
-  return lines.map((text) => {
+  return (text) => {
     const inString = quote !== '';
     const startsStatement = !inString && !continued && depth === 0 && /^\s*[^\s#]/.test(text);
     let lastToken = '';
@@ -36,5 +40,5 @@ export function pythonLines(lines: string[]): PythonLine[] {
     continued = lastToken === '\\';
     if (quote.length === 1 && !continued) quote = '';
     return { text, inString, startsStatement, lastToken };
-  });
+  };
 }

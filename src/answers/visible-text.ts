@@ -1,20 +1,22 @@
-const TAGS = ['think', 'thinking', 'reasoning', 'thought'];
+const TAG = '(think|thinking|reasoning|thought)';
+/** Code may name a tag in a string, but never starts a line with the opening one or ends one with the closing one. */
+const OPENING = new RegExp(`^[ \\t]*<${TAG}>`, 'gm');
+const CLOSING = new RegExp(`</${TAG}>(?=[ \\t]*(\`\`\`|$))`, 'gm');
 
-/**
- * A reply without the reasoning that some models write into it. Reasoning starts the reply, or starts in the chat
- * template and shows only its closing tag. Reasoning that is never closed leaves nothing.
- */
+/** A reply without the reasoning that some models write into it. Reasoning that is never closed runs to the end. */
 export function visibleText(reply: string): string {
-  let text = reply;
-  for (const tag of TAGS) {
-    const closing = `</${tag}>`;
-    if (text.trimStart().startsWith(`<${tag}>`)) {
-      const end = text.indexOf(closing);
-      text = end < 0 ? '' : text.slice(end + closing.length);
-    }
-    // Code may name the tag in a string, but never ends a line with it.
-    const last = [...text.matchAll(new RegExp(`${closing}(?=[ \\t]*(\\r?\\n|\`\`\`|$))`, 'g'))].at(-1);
-    if (last) text = text.slice(last.index + closing.length);
+  let visible = '';
+  let from = 0;
+  for (const { index, 1: tag } of reply.matchAll(OPENING)) {
+    if (index < from) continue;
+    visible += reply.slice(from, index);
+    const end = reply.indexOf(`</${tag}>`, index);
+    from = end < 0 ? reply.length : end + `</${tag}>`.length;
   }
-  return text;
+  visible += reply.slice(from);
+
+  // A chat template may open the reasoning itself, so that the reply shows only its end.
+  const closing = [...visible.matchAll(CLOSING)].at(-1);
+  const wasOpened = closing && visible.lastIndexOf(`<${closing[1]}>`, closing.index) >= 0;
+  return closing && !wasOpened ? visible.slice(closing.index + closing[0].length) : visible;
 }

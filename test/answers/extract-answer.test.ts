@@ -29,6 +29,11 @@ const REPLIES = {
   'a fence on the last line of the code': `\`\`\`python\n${at(4)}\`\`\``,
   'inline code in the prose': `I use \`\`\`python fences\`\`\` and \`f\`.\n${fence('python')}`,
   tildes: `~~~python\n${at(4)}\n~~~`,
+  'reasoning after it': `${fence('python')}\n<reasoning>\n${fence('python', '    y = 0')}\n</reasoning>`,
+  'reasoning on the line of the prose': `${fence('python')}\nWhy: <thought>it is so.</thought>`,
+  'answer tags': `<answer>\n${at(4)}\n</answer>`,
+  'no tag, then a formula': `${fence('', at(0))}\nThis implements the formula:\n${fence('', 'y = tanh(a x)')}`,
+  'a snippet at the margin after it': `${fence('python')}\nCall it so:\n${fence('python', 'z = g(1)')}`,
   'no indentation': fence('python', at(0)),
   'eight spaces': fence('python', at(8)),
   'a trimmed first line': at(4).trimStart(),
@@ -57,6 +62,18 @@ test('a usage example does not displace the definition', () => {
   const solution = 'import numpy as np\n\ndef solve(x):\n    return x';
   const reply = `${fence('python', solution)}\nUse it so:\n${fence('python', 'def demo():\n    print(solve(1))')}`;
   expect(extracted(reply, { indent: 0, defines: ['solve'] })).toBe(solution);
+});
+
+test('a file that comes in parts is put together, without its drafts or a recap', () => {
+  const parts = ['import numpy as np', 'def helper(x):\n    return np.exp(x)', 'def solve(x):\n    return helper(x)'];
+  const blocks = ['def solve(x):\n    oops(', 'import scipy', ...parts, 'def solve(x):\n    """Recap."""\n    ...'];
+  const reply = blocks.map((block) => fence('python', block)).join('\nThen:\n');
+  expect(extracted(reply, { indent: 0, defines: ['solve'] })).toBe(parts.join('\n'));
+});
+
+test('a fence inside a docstring does not end the block', () => {
+  const code = '    """Use:\n    ```\n    f(1)\n    ```\n    """\n    return 1';
+  expect(extracted(fence('python', code))).toBe(code);
 });
 
 test('moving code leaves its strings alone, and goes by its statements', () => {

@@ -1,0 +1,67 @@
+import type { AnswerSlot } from '../core/task.ts';
+import type { FencedBlock } from './fenced-blocks.ts';
+import { looksLikeStatement } from './looks-like.ts';
+import { pythonLines } from './python-lines.ts';
+
+export type Slot = Pick<AnswerSlot, 'indent' | 'defines'>;
+
+const PYTHON = /^(python|py)\d*(\.\d+)?$/;
+const INTRODUCES_ASIDE = /\b(outputs?|prints?|formulas?|equations?|usage|usage example)\W*$/i;
+const DEFINITION = /^\s*(?:async def|def|class)\s+(\w+)/;
+const PLACEHOLDER = /^\s*(\.\.\.|pass\b|[rf]?["'])|:\s*(\.\.\.|pass)\s*$|^\s*(async def|def|class)\b.*[:(,]\s*$/;
+
+interface Candidate extends FencedBlock {
+  statements: string[];
+}
+
+/** The lines of the block that is the solution, if any can be. */
+export function chooseBlock(blocks: FencedBlock[], slot: Slot): string[] | undefined {
+  const candidates = blocks.map(withStatements).filter(({ language, statements }) => {
+    return PYTHON.test(language) ? statements.length > 0 : !language && statements.some(looksLikeStatement);
+  });
+  // Each in turn narrows the choice, unless that would leave nothing. Of what is left, the last may correct the others.
+  const preferences: ((block: Candidate) => boolean)[] = [
+    ({ statements }) => statements.some(looksLikeStatement) && !statements[0]?.startsWith('>>>'),
+    ({ statements }) => !statements.every((line) => PLACEHOLDER.test(line.slice(0, 300))),
+    (block) => slot.defines.every((name) => namesOf(block).has(name)),
+    (block) => slot.defines.some((name) => namesOf(block).has(name)),
+    ({ language }) => language !== '',
+    ({ leadIn }) => !INTRODUCES_ASIDE.test(leadIn.slice(-40)),
+    ({ statements }) => slot.indent > 0 && statements[0]?.search(/\S/) === slot.indent,
+  ];
+  const preferred = preferences.reduce(
+    (left, prefers) => (left.some(prefers) ? left.filter(prefers) : left),
+    candidates,
+  );
+  const chosen = preferred.at(-1);
+  if (!chosen || !slot.defines.length) return chosen?.lines;
+  return withWhatItNeeds(chosen, candidates.slice(0, candidates.indexOf(chosen)), slot.defines);
+}
+
+/** A whole file may come in parts: the imports or a helper in one block, the function in the next. */
+function withWhatItNeeds(chosen: Candidate, earlier: Candidate[], required: string[]): string[] {
+  const parts: Candidate[] = [];
+  const [needed, bound] = [new Set(required), new Set<string>()];
+  for (const block of [chosen, ...earlier.toReversed()]) {
+    const names = [...namesOf(block)];
+    if (block !== chosen && !names.some((name) => needed.has(name) && !bound.has(name))) continue;
+    parts.push(block);
+    for (const name of names) bound.add(name);
+    for (const [, used = ''] of block.lines.join('\n').matchAll(/(?<![\w.])(\w+)[.(]/g)) needed.add(used);
+  }
+  return parts.reverse().flatMap(({ lines }) => lines);
+}
+
+function withStatements(block: FencedBlock): Candidate {
+  const statements = pythonLines(block.lines).flatMap(({ text, startsStatement }) => (startsStatement ? [text] : []));
+  return { ...block, statements };
+}
+
+/** What a block defines or imports. */
+function namesOf({ statements }: Candidate): Set<string> {
+  const imported = (line: string) =>
+    (/^\s*(?:from \S+ )?import ([^#]*)/.exec(line)?.[1]?.split(',') ?? []).flatMap(
+      (item) => item.trim().split(' as ').at(-1)?.match(/\w+/)?.[0] ?? [],
+    );
+  return new Set(statements.flatMap((line) => DEFINITION.exec(line)?.[1] ?? imported(line)));
+}
