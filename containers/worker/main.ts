@@ -13,14 +13,13 @@ import type { WorkerHost } from './worker-host.ts';
 const STOP_WAIT_MS = 2000;
 
 const home = openHome();
-const stopping = new AbortController();
 const tell = (message: FromWorker) => process.send?.(message, undefined, undefined, () => {});
 const say = (line: string) => tell({ kind: 'say', line });
 const host: WorkerHost = {
   ...home,
   suites,
   cores: availableParallelism(),
-  environment: (name) => ensureEnvironment(name, home.cache, say, stopping.signal),
+  environment: (name) => ensureEnvironment(name, home.cache, say),
 };
 let worker: Promise<Worker> | undefined;
 
@@ -34,11 +33,11 @@ process.on('message', async ({ job }: ToWorker) => {
   tell({ kind: 'ended', job: job.id });
 });
 
-async function stop(): Promise<never> {
+async function stop(): Promise<void> {
   const stopped = worker?.then((started) => started.stop()).catch(() => {});
-  stopping.abort();
   await Promise.race([stopped, sleep(STOP_WAIT_MS)]);
-  process.exit(0);
+  // The whole group, which takes along whatever an environment's build has started.
+  process.kill(-process.pid, 'SIGKILL');
 }
 
 // The command has finished, or was killed.

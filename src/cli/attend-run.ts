@@ -4,12 +4,11 @@ import type { Home } from '../backends/local/home.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Layout } from '../core/layout.ts';
 import { createRun } from '../core/lifecycle.ts';
-import { summarize } from '../core/summary.ts';
+import { isOverBudget, summarize } from '../core/summary.ts';
 import { requireRun } from '../core/update-run.ts';
 import { createModelPort } from '../models/providers/index.ts';
-import { summaryText } from '../reports/summary-text.ts';
 import { withRunLock } from './local-state.ts';
-import { nextSteps } from './next-steps.ts';
+import { nextSteps, resultsText } from './next-steps.ts';
 import { answer, type CommonFlags, say } from './output.ts';
 import { Progress } from './progress.ts';
 
@@ -49,9 +48,9 @@ export async function attendRun(home: Home, layout: Layout, id: string, flags: C
     watcher.clear();
   }
   const summary = await summarize(home, layout, await requireRun(home.store, id), false);
-  answer(flags, summary, (value) => [summaryText(value), ...nextSteps(value)].join('\n\n'));
+  answer(flags, summary, resultsText);
   if (flags.json && summary.status !== 'completed') for (const step of nextSteps(summary)) say(step);
-  process.exitCode = summary.status === 'completed' ? 0 : 1;
+  process.exitCode = summary.status === 'completed' && !isOverBudget(summary) ? 0 : 1;
 }
 
 function listenForStop(onPause: () => void): { pause: AbortSignal; abandon: AbortSignal; release(): void } {

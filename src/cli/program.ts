@@ -27,8 +27,14 @@ function withTaskFilters(command: Command): Command {
     .option('--prompt-style <name>', "another of the suite's prompts, such as no-paper");
 }
 
-function withModels(command: Command): Command {
+function withPace(command: Command): Command {
   return command
+    .option('--timeout <seconds>', 'for one call (default: 600)', number)
+    .option('--concurrency <calls>', 'calls in flight per provider (default: learned from its rate limits)', number);
+}
+
+function withModels(command: Command): Command {
+  return withPace(command)
     .option(
       '--model <model>',
       'PROVIDER/ID, control/NAME, replay/FILE or an entry of proctor.yaml; may be repeated',
@@ -37,9 +43,7 @@ function withModels(command: Command): Command {
     .option('--config <file>', 'the configuration (default: ./proctor.yaml, if it exists)')
     .option('--base-url <url>', 'the server of compatible/ID models; its key, if any, is in PROCTOR_API_KEY')
     .option('--price <input,output>', 'dollars per million tokens, or 0; cache read and write rates may follow')
-    .option('--timeout <seconds>', 'for one call (default: 600)', number)
-    .option('--context-window <tokens>', 'warn of prompts that are longer', number)
-    .option('--concurrency <calls>', 'calls in flight per provider (default: learned from its rate limits)', number);
+    .option('--context-window <tokens>', 'warn of prompts that are longer', number);
 }
 
 const unsafeOption = () =>
@@ -77,7 +81,7 @@ export function buildProgram(): Command {
     .addOption(unsafeOption());
   command('runs', 'list the runs', () => import('./commands/runs.ts'));
   command('status <run>', "show a run's results so far", () => import('./commands/status.ts'));
-  command('resume <run>', 'finish whatever a run left ungraded', () => import('./commands/resume.ts')).option(
+  withPace(command('resume <run>', 'finish whatever a run left ungraded', () => import('./commands/resume.ts'))).option(
     '--budget <usd>',
     'a higher total for the run',
     number,

@@ -10,6 +10,7 @@ import { say } from './output.ts';
 
 const BAR_WIDTH = 20;
 const LIVE_EVERY_MS = 100;
+const LONG_PAUSE_MS = 60_000;
 const PIPED_EVERY_MS = 10_000;
 
 /** A line on stderr that is redrawn in a terminal, and repeated now and then in a pipe. */
@@ -51,7 +52,10 @@ export class Progress implements RunWatcher {
       const change = describeAdaptation(result.adaptation);
       this.#once(`${name} ${change.replace(/\d+/g, '')}`, `Warning: ${name} rejected a setting; going on ${change}.`);
     } else if (result.kind === 'throttled') {
-      this.#once(`${name} throttled`, `${name} is rate-limited; slowing down.`);
+      const wait = result.retryAfterMs ?? 0;
+      if (wait < LONG_PAUSE_MS) this.#once(`${name} throttled`, `${name} is rate-limited; slowing down.`);
+      else
+        this.#once(`${name} ${Math.round(Date.now() / wait)}`, `${name} is rate-limited; waiting ${duration(wait)}.`);
     } else if (result.kind === 'error') {
       this.#once(`${name} error`, `Warning: a call to ${name} failed: ${result.message}`);
     } else if (result.kind === 'fatal') {

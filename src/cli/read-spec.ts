@@ -4,7 +4,7 @@ import { suites as builtIn } from '../../tasks/index.ts';
 import { InputError } from '../core/errors.ts';
 import { type EntryOptions, entryOptionsSchema, type RunSpec, runSpecSchema } from '../core/run-spec.ts';
 import { readYaml } from '../input/read-yaml.ts';
-import { type ResolvedModel, replayFrom, resolveModel } from '../models/resolve-model.ts';
+import { type ResolvedModel, replayFrom, resolveModels } from '../models/resolve-model.ts';
 import { type ModelFlags, readModelSources } from './model-flags.ts';
 import { parseFlags, withoutUndefined } from './parse-flags.ts';
 
@@ -40,15 +40,10 @@ export async function readSpec(
 
   const { temperature, maxTokens, reasoningEffort, system, promptStyle } = flags;
   const overrides = parseFlags(entryOptionsSchema, { temperature, maxTokens, reasoningEffort, system, promptStyle });
-  const models: ResolvedModel[] = [];
-  for (const [position, entry] of spec.models.entries()) {
-    const model = await resolveModel(entry, sources).catch((error) => {
-      throw file && !flags.model && error instanceof InputError
-        ? file.errorAt(['models', position], error.message)
-        : error;
-    });
-    models.push({ ...model, options: { ...model.options, ...overrides } });
-  }
+  const resolved = await resolveModels(spec.models, sources, (error, position) =>
+    file && !flags.model ? file.errorAt(['models', position], error.message) : error,
+  );
+  const models = resolved.map((model) => ({ ...model, options: { ...model.options, ...overrides } }));
   if (flags.baseUrl && !models.some(({ model }) => model.startsWith('compatible/'))) {
     throw new InputError(
       '--base-url is for a model written compatible/ID. For a vendor, set baseUrl under endpoints in proctor.yaml.',

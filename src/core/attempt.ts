@@ -70,3 +70,8 @@ export function decide(attempt: Attempt, verdict: Verdict): Attempt {
 export function chargedUsd(attempt: Attempt): number {
   return (attempt.costUsd ?? 0) + attempt.unknownCostUsd;
 }
+
+/** What may be billed beyond its known cost. A call in flight counts, since its process may have died. */
+export function mayBeBilledUsd(attempt: Attempt): number {
+  return attempt.unknownCostUsd + (attempt.stage === 'calling' ? attempt.reservedUsd : 0);
+}

@@ -8,7 +8,7 @@ import type { LiveModel } from './plan.ts';
 import type { CallMessage, Storage } from './ports.ts';
 import { readPromptText } from './read-blob.ts';
 import { type ModelState, withModel } from './run.ts';
-import { settleFailure, settleReply } from './settle.ts';
+import { settleAbandoned, settleFailure, settleReply } from './settle.ts';
 import { updateRun } from './update-run.ts';
 import { failedUnrun, ungraded } from './verdict.ts';
 
@@ -50,14 +50,30 @@ export async function generate(
   if (!(await store.commit({ attempts: [claim] }))) return null;
 
   const settings = settingsOf(model, place.suite);
-  const result = await ports.model.call({ route: model.route, settings, adaptations, prompt, signal });
-  const settled = await settle(ports, place, model, { ...claim, version: claim.version + 1 }, result);
+  const answer = await ports.model.call({ route: model.route, settings, adaptations, prompt, signal });
+  const result = unlessHopeless(answer, claim, state, ports.now());
+  const calling = { ...claim, version: claim.version + 1 };
+  const settled =
+    signal.aborted && result.kind === 'error'
+      ? settleAbandoned(calling, result.mayBeBilled)
+      : await settle(ports, place, model, calling, result);
   await store.commit({ attempts: [settled] });
   if (run.budgetUsd !== null && (settled.costUsd ?? 0) > claim.reservedUsd) {
     const stopped = 'A call cost more than its output cap allows, so the budget cannot be kept. Check the server.';
     await updateRun(store, run.id, (latest) => withModel(latest, slot.model, () => ({ stopped })));
   }
   return result;
+}
+
+/** Ends the waiting and the adapting that would otherwise go on for ever. */
+function unlessHopeless(result: CallResult, attempt: Attempt, { lastReplyAt }: ModelState, now: number): CallResult {
+  if (result.kind === 'adapt' && attempt.adaptations.length >= MAX_ADAPTATIONS) {
+    return { kind: 'fatal', message: result.message };
+  }
+  if (result.kind !== 'throttled') return result;
+  const waitingSince = Math.max(attempt.throttledSince ?? now, lastReplyAt ?? 0);
+  if (now + (result.retryAfterMs ?? 0) - waitingSince <= MAX_THROTTLED_MINUTES * 60_000) return result;
+  return { kind: 'fatal', message: `Rate-limited for over ${MAX_THROTTLED_MINUTES} minutes: ${result.message}` };
 }
 
 async function readPrompt({ blobs }: Storage, layout: Layout, place: SlotInRun): Promise<ModelRequest['prompt']> {
@@ -79,10 +95,6 @@ async function settle(
   const now = ports.now();
   const changeModel = (change: (state: ModelState) => Partial<ModelState>) =>
     updateRun(ports.store, attempt.run, (run) => withModel(run, slot.model, change));
-  const stopModel = async (why: string) => {
-    await changeModel(({ stopped }) => ({ stopped: stopped ?? why }));
-    return decide(attempt, ungraded('provider_error', why));
-  };
 
   switch (result.kind) {
     case 'reply': {
@@ -90,17 +102,11 @@ async function settle(
       await ports.blobs.put(key, JSON.stringify(result.reply));
       return settleReply(attempt, key, result.reply, model.price);
     }
-    case 'throttled': {
-      const throttledSince = attempt.throttledSince ?? now;
-      if (now + (result.retryAfterMs ?? 0) - throttledSince > MAX_THROTTLED_MINUTES * 60_000) {
-        return stopModel(`Rate-limited for over ${MAX_THROTTLED_MINUTES} minutes: ${result.message}`);
-      }
+    case 'throttled':
       // Nothing was billed, so its reservation covers the next request.
-      return { ...attempt, stage: 'reserved', dueAt: now, throttledSince };
-    }
+      return { ...attempt, stage: 'reserved', dueAt: now, throttledSince: attempt.throttledSince ?? now };
     case 'adapt': {
       const { adaptation } = result;
-      if (attempt.adaptations.length >= MAX_ADAPTATIONS) return stopModel(result.message);
       if (!fitsOnePrompt(adaptation)) {
         await changeModel((state) => ({ adaptations: distinct([...state.adaptations, adaptation]) }));
       }
@@ -109,7 +115,8 @@ async function settle(
     case 'rejected':
       return decide(attempt, failedUnrun(result.reason, result.message));
     case 'fatal':
-      return stopModel(result.message);
+      await changeModel(({ stopped }) => ({ stopped: stopped ?? result.message }));
+      return decide(attempt, ungraded('provider_error', result.message));
     case 'error':
       return settleFailure(attempt, result, now);
   }

@@ -3,7 +3,7 @@ import { planKey, runFolder } from './blob-keys.ts';
 import { InputError } from './errors.ts';
 import type { Layout } from './layout.ts';
 import type { Storage, Store } from './ports.ts';
-import type { ModelState, Run } from './run.ts';
+import type { Run } from './run.ts';
 import { settleLostCall } from './step-calls.ts';
 import { updateRun } from './update-run.ts';
 
@@ -17,7 +17,13 @@ export async function createRun(
     ...start,
     version: 0,
     suites: snapshots.map(({ name }) => name),
-    models: plan.models.map(({ name }) => ({ name, adaptations: [], stopped: null, failedBeforeReply: 0 })),
+    models: plan.models.map(({ name }) => ({
+      name,
+      adaptations: [],
+      stopped: null,
+      lastReplyAt: null,
+      failedBeforeReply: 0,
+    })),
     regradeOf: plan.regradeOf,
     priced: plan.regradeOf !== null || plan.models.every((model) => model.kind !== 'live' || model.price),
     phase: 'checking',
@@ -34,15 +40,10 @@ export async function createRun(
 
 /** Lets `advance` go over the run again, reopening whatever is ungraded. */
 export function resumeRun(store: Store, id: string, budgetUsd?: number): Promise<void> {
-  const restart = (model: ModelState): ModelState => ({
-    ...model,
-    stopped: null,
-    failedBeforeReply: model.failedBeforeReply && 0,
-  });
   return updateRun(store, id, (run) => ({
     ...run,
     budgetUsd: raisedBudget(run, budgetUsd),
-    models: run.models.map(restart),
+    models: run.models.map((model) => ({ ...model, stopped: null, failedBeforeReply: 0 })),
     phase: 'checking',
     stop: null,
     checks: null,

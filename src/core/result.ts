@@ -1,3 +1,4 @@
+import { mayBeBilledUsd } from './attempt.ts';
 import { settingsOf } from './budget.ts';
 import type { Layout } from './layout.ts';
 import { computeMetrics, type TaskTally } from './metrics.ts';
@@ -112,7 +113,7 @@ export class ResultBuilder {
     include(result.servedModels, reply?.servedModel);
     include(result.environments, verdict?.execution?.environment);
 
-    result.unknownCostUsd += attempt.unknownCostUsd;
+    result.unknownCostUsd += mayBeBilledUsd(attempt);
     this.#costs.usd += attempt.costUsd ?? 0;
     if (reply) this.#costs[attempt.costUsd === null ? 'unknown' : 'known'] += 1;
     for (const [part, tokens] of Object.entries(reply?.usage ?? {}) as [keyof Usage, number | null][]) {

@@ -34,8 +34,10 @@ export interface ModelState {
   adaptations: Adaptation[];
   /** Why it gets no more calls until the run is resumed. */
   stopped: string | null;
-  /** Attempts that provider errors ended before its first reply. Null once it has replied. */
-  failedBeforeReply: number | null;
+  /** About when it last replied. */
+  lastReplyAt: number | null;
+  /** Attempts that provider errors ended before its first reply. */
+  failedBeforeReply: number;
 }
 
 export interface CheckShard {

@@ -31,3 +31,9 @@ export function settleFailure(
     ? { ...failed, stage: 'waiting', dueAt: now + FIRST_RETRY_MS * 2 ** attempt.failures }
     : decide(failed, ungraded('provider_error', failure.message));
 }
+
+/** After a call that we gave up ourselves, which uses up none of the attempt's tries. */
+export function settleAbandoned(attempt: Attempt, mayBeBilled: boolean): Attempt {
+  const retried = settleFailure({ ...attempt, failures: 0 }, { retryable: true, mayBeBilled, message: '' }, 0);
+  return { ...retried, failures: attempt.failures };
+}

@@ -1,6 +1,6 @@
 import { type Attempt, chargedUsd, decide, newAttempt, type Stage } from './attempt.ts';
 import { COMMIT_LIMIT } from './ports.ts';
-import { type Run, withModel } from './run.ts';
+import { type ModelState, type Run, withModel } from './run.ts';
 import { batchOf, changeOf, type Step } from './step.ts';
 import { ungraded, type Verdict } from './verdict.ts';
 
@@ -56,29 +56,27 @@ export const windDown: Step = ({ ports, layout, run, open }) => {
 };
 
 /** Moves decided attempts into the run's totals, and out of what `advance` reads. */
-export const close: Step = ({ layout, run, open }) => {
+export const close: Step = ({ layout, run, open, now }) => {
   const decided = batchOf(open, ({ stage }) => stage === 'decided');
   if (!decided.length) return null;
+  const modelOf = ({ index }: Attempt) => layout.slots.at(index).model;
+  const replying = new Set(open.filter(({ reply }) => reply).map(modelOf));
   let next = run;
   for (const attempt of decided) {
-    next = { ...next, closed: counted(next.closed, attempt, 1) };
-    const { model } = layout.slots.at(attempt.index);
-    next = watchForSilence(next, model, attempt, () =>
-      open.some(({ index, reply }) => reply && layout.slots.at(index).model === model),
+    const model = modelOf(attempt);
+    next = withModel({ ...next, closed: counted(next.closed, attempt, 1) }, model, (state) =>
+      replying.has(model) ? { lastReplyAt: now } : afterNoReply(state, attempt),
     );
   }
   return { run: next, attempts: decided.map((attempt) => ({ ...attempt, stage: 'closed' })) };
 };
 
 /** A model that only ever fails is set up wrongly, and its failures may be billed. */
-function watchForSilence(run: Run, model: number, attempt: Attempt, hasOpenReply: () => boolean): Run {
-  return withModel(run, model, ({ failedBeforeReply, stopped }) => {
-    if (failedBeforeReply === null || attempt.reply || hasOpenReply()) return { failedBeforeReply: null };
-    if (stopped || !attempt.calls || attempt.verdict?.reason !== 'provider_error') return {};
-    const failed = failedBeforeReply + 1;
-    const why = `${failed} attempts failed before any reply came. The last: ${attempt.verdict.detail}`;
-    return { failedBeforeReply: failed, stopped: failed >= MAX_FAILED_BEFORE_REPLY ? why : null };
-  });
+function afterNoReply(state: ModelState, { calls, verdict }: Attempt): Partial<ModelState> {
+  if (state.lastReplyAt !== null || state.stopped || !calls || verdict?.reason !== 'provider_error') return {};
+  const failed = state.failedBeforeReply + 1;
+  const why = `${failed} attempts failed before any reply came. The last: ${verdict.detail}`;
+  return { failedBeforeReply: failed, stopped: failed >= MAX_FAILED_BEFORE_REPLY ? why : null };
 }
 
 function counted(totals: Run['closed'], attempt: Attempt, sign: 1 | -1): Run['closed'] {

@@ -46,3 +46,8 @@ export async function summarize(storage: Storage, layout: Layout, run: Run, atte
     results,
   };
 }
+
+/** Only a server that ignores the output cap can bring this about. */
+export function isOverBudget({ results, budgetUsd }: Summary): boolean {
+  return budgetUsd !== null && results.reduce((usd, { costUsd }) => usd + (costUsd ?? 0), 0) > budgetUsd;
+}

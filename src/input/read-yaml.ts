@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../core/errors.ts';
 import { describeIssue } from './describe-issue.ts';
@@ -13,7 +13,9 @@ export interface YamlFile<T> {
 /** Reads YAML or JSON and checks it against a schema. An empty file reads as `{}`. */
 export async function readYaml<T>(file: string, schema: z.ZodType<T>): Promise<YamlFile<T>> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(await readText(file), { lineCounter, prettyErrors: false, merge: true });
+  // The library's own search for repeated keys is quadratic.
+  const options = { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false };
+  const document = parseDocument(await readText(file), options);
   const errorAtOffset = (offset: number, problem: string) =>
     new InputError(`${file}, line ${lineCounter.linePos(offset).line}: ${problem}`);
   const errorAt = (path: PropertyKey[], problem: string) =>
@@ -21,6 +23,8 @@ export async function readYaml<T>(file: string, schema: z.ZodType<T>): Promise<Y
 
   const [syntaxError] = document.errors;
   if (syntaxError) throw errorAtOffset(syntaxError.pos[0], `${syntaxError.message}. Correct the syntax there.`);
+  const twin = repeatedKey(document);
+  if (twin) throw errorAtOffset(twin.range?.[0] ?? 0, `${twin.value} is given twice. Remove one.`);
   let data: unknown;
   try {
     data = document.toJS() ?? {};
@@ -31,6 +35,20 @@ export async function readYaml<T>(file: string, schema: z.ZodType<T>): Promise<Y
   if (parsed.success) return { value: parsed.data, errorAt };
   const { path, problem } = describeIssue(parsed.error);
   throw errorAt(path, problem);
+}
+
+function repeatedKey(document: Document): Scalar | undefined {
+  let twin: Scalar | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      twin ??= items
+        .map(({ key }) => key)
+        .filter(isScalar)
+        .find(({ value }) => seen.size === seen.add(value).size);
+    },
+  });
+  return twin;
 }
 
 /** Where the field starts or, if it is missing, the nearest thing around it. */

@@ -3,7 +3,7 @@ import { VENDORS } from '../core/model.ts';
 import type { Price } from '../core/price.ts';
 import { entryOptionsSchema, nameSchema } from '../core/run-spec.ts';
 
-export const RESERVED_PREFIXES = ['control', 'replay', 'compatible'];
+const RESERVED_PREFIXES = ['control', 'replay', 'compatible'];
 
 const rate = z.number().min(0);
 
@@ -56,7 +56,7 @@ const endpointName = z
 
 export const configSchema = z
   .strictObject({
-    format: z.literal(1, 'this Proctor reads format 1; upgrade it').optional(),
+    format: z.literal(1, 'expected the number 1; a later format needs a later Proctor').optional(),
     endpoints: section(endpointName, endpointSchema),
     models: section(nameSchema, entryOptionsSchema.extend({ model: nameSchema })),
     prices: section(z.string().regex(/^[^/]+\/./, 'expected a model such as openai/gpt-4.1'), priceSchema),

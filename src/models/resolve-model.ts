@@ -4,10 +4,9 @@ import { type Route, VENDORS } from '../core/model.ts';
 import type { Price } from '../core/price.ts';
 import type { EntryOptions, ModelEntry } from '../core/run-spec.ts';
 import { type Config, type Endpoint, isVendor } from './config.ts';
-import { baseUrlFromEnv, defaultKeyEnv } from './providers/vendors.ts';
+import { baseUrlFromEnv, defaultKeyEnv, OPTIONAL_KEY_ENV } from './providers/vendors.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
-const COMPATIBLE_KEY_ENV = 'PROCTOR_API_KEY';
 
 export interface ModelSources {
   config: Config;
@@ -22,8 +21,36 @@ export type ResolvedModel = { name: string; model: string; options: EntryOptions
   | { kind: 'replay'; file: string }
 );
 
+/** `locate` may add the place of the entry at fault to its error. */
+export async function resolveModels(
+  entries: (string | ModelEntry)[],
+  sources: ModelSources,
+  locate = (error: InputError, _position: number) => error,
+): Promise<ResolvedModel[]> {
+  const models: ResolvedModel[] = [];
+  for (const [position, entry] of entries.entries()) {
+    const locating = (error: unknown) => Promise.reject(error instanceof InputError ? locate(error, position) : error);
+    models.push(await resolveModel(entry, sources).catch(locating));
+  }
+  const { price } = sources.endpointFlags;
+  return price ? withPrice(models, price) : models;
+}
+
+/** One flag must not reprice a second model: `--price 0` for a local one would hide a vendor's bill. */
+function withPrice(models: ResolvedModel[], price: Price): ResolvedModel[] {
+  const live = models.filter((model) => model.kind === 'live');
+  const unpriced = live.filter((model) => !model.price);
+  const meant = new Set((unpriced.length ? unpriced : live).map(({ model }) => model));
+  if (meant.size > 1 && !(unpriced.length && unpriced.every(({ route }) => route.provider === 'compatible'))) {
+    throw new InputError(
+      `--price could mean ${[...meant].join(' or ')}. Give each its own under "prices" in proctor.yaml.`,
+    );
+  }
+  return models.map((model) => (model.kind === 'live' && meant.has(model.model) ? { ...model, price } : model));
+}
+
 /** Finds what a spec's model entry refers to. It may name an entry of proctor.yaml, and change its options. */
-export async function resolveModel(given: string | ModelEntry, sources: ModelSources): Promise<ResolvedModel> {
+async function resolveModel(given: string | ModelEntry, sources: ModelSources): Promise<ResolvedModel> {
   const { name: ownName, model: reference, ...ownOptions } = typeof given === 'string' ? { model: given } : given;
   const { model, ...namedOptions } = own(sources.config.models, reference) ?? { model: reference };
   const entry = { name: ownName ?? reference, model, options: { ...namedOptions, ...ownOptions } };
@@ -37,7 +64,6 @@ export async function resolveModel(given: string | ModelEntry, sources: ModelSou
   if (!configured && !isVendor(provider) && provider !== 'compatible') throw unknownModel(model, sources.config);
   const route = routeOf(provider, id, configured ?? {}, sources);
   const price =
-    sources.endpointFlags.price ??
     own(sources.config.prices, model) ??
     configured?.price ??
     (isVendor(provider) ? (await import('./list-price.ts')).listPrice(provider, id) : null);
@@ -68,8 +94,7 @@ function routeOf(provider: string, modelId: string, configured: Endpoint, { endp
       `compatible/${modelId} needs its server. Add, for example: --base-url http://localhost:8000/v1`,
     );
   }
-  const keyEnv = env[COMPATIBLE_KEY_ENV] ? COMPATIBLE_KEY_ENV : null;
-  return { ...shared, protocol: 'compatible', baseUrl: flagUrl, keyEnv };
+  return { ...shared, protocol: 'compatible', baseUrl: flagUrl, keyEnv: OPTIONAL_KEY_ENV };
 }
 
 function unknownModel(model: string, config: Config): InputError {

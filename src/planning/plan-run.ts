@@ -28,6 +28,9 @@ export async function planRun(
     'For repeats use --samples; for two setups, give each entry a "name".',
   );
   if (spec.budget !== undefined) requirePrices(models);
+  if (spec.samples > 1 && models.every(({ kind }) => kind === 'replay')) {
+    throw new InputError("A replay's samples are its lines, so --samples would do nothing. Leave it out.");
+  }
 
   const suites: FoundSuite[] = [];
   for (const source of spec.suites) suites.push(await catalogue.find(source));

@@ -1,3 +1,4 @@
+import { mayBeBilledUsd } from '../core/attempt.ts';
 import { settingsOf } from '../core/budget.ts';
 import type { Settings } from '../core/model.ts';
 import { adapted, type Result, UNKNOWN_USAGE } from '../core/result.ts';
@@ -57,7 +58,7 @@ export function attemptRow({ attempt, snapshot, suite, task, model, slot }: Plac
     failureClass: verdict && failureClassOf(verdict),
     exception: verdict?.exception?.[0] ?? null,
     calls: attempt.calls,
-    unknownCostUsd: attempt.unknownCostUsd,
+    unknownCostUsd: mayBeBilledUsd(attempt),
     servedModel: reply?.servedModel ?? null,
     settings: sent && {
       temperature: sent.temperature,

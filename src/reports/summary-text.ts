@@ -1,25 +1,25 @@
 import type { Result } from '../core/result.ts';
 import type { Estimate } from '../core/statistics.ts';
-import type { Summary } from '../core/summary.ts';
+import { isOverBudget, type Summary } from '../core/summary.ts';
 import { counted, dollars, oneLine, textTable } from './plain-text.ts';
 
 const METRIC_NAMES: Record<string, string> = { passRate: 'Pass rate', scaledPassRate: 'Scaled pass rate' };
 const EXAMPLES_SHOWN = 3;
 
 /** A run's results as the terminal shows them. Rows keep the order of the models: nothing is ranked. */
-export function summaryText(summary: Summary): string {
+export function summaryText(summary: Summary, width = Number.POSITIVE_INFINITY): string {
   const suites = [...new Set(summary.results.map(({ suite }) => suite))];
   const notes = [
     summary.regradeOf && `regrade of ${summary.regradeOf}`,
     summary.generateOnly && 'replies stored without grading',
     summary.unsafeNoSandbox && 'graded WITHOUT the sandbox',
-    summary.budgetUsd !== null && `budget ${dollars(summary.budgetUsd)}`,
+    summary.budgetUsd !== null && `budget ${dollars(summary.budgetUsd)}${isOverBudget(summary) ? ' EXCEEDED' : ''}`,
   ];
   const heading = [`Run ${summary.run}: ${summary.status}`, ...notes.filter(Boolean)].join('; ');
-  return [heading, ...suites.map((suite) => suiteText(summary, suite))].join('\n\n');
+  return [heading, ...suites.map((suite) => suiteText(summary, suite, width))].join('\n\n');
 }
 
-function suiteText(summary: Summary, suite: string): string {
+function suiteText(summary: Summary, suite: string, width: number): string {
   const results = summary.results.filter((result) => result.suite === suite);
   const { snapshot, variant, headline, metrics } = results[0] as Result;
   const upstream = `upstream${headline[0]?.toUpperCase()}${headline.slice(1)}`;
@@ -34,10 +34,13 @@ function suiteText(summary: Summary, suite: string): string {
     ['Cost', ({ costUsd }) => dollars(costUsd)],
   ];
   const shown = columns.filter((column) => column !== false);
-  const table = textTable([
+  const wide = textTable([
     shown.map(([title]) => title),
     ...results.map((result) => shown.map(([, cell]) => cell(result))),
   ]);
+  const fits = wide.split('\n').every((line) => line.length <= width);
+  const stacked = (result: Result) => textTable(shown.map(([title, cell]) => [title, cell(result)]));
+  const table = fits ? wide : results.map(stacked).join('\n\n');
   const notes = [...results.flatMap((result) => notesOn(result, summary)), ...unavailableNotes(summary, suite)];
   const title = `${suite} (${variant === 'reduced' ? 'REDUCED, ' : ''}snapshot ${snapshot})`;
   return [oneLine(title), table, ...(notes.length ? ['', ...notes.map(oneLine)] : [])].join('\n');

@@ -86,8 +86,15 @@ test('a server that ignores the cap is not called again', async ({ workspace, se
   const provider = await serve(({ prompt }) =>
     completion(rightReply(prompt), { usage: { prompt_tokens: 9, completion_tokens: 5000 } }),
   );
-  const flags = [...PRICED, '--budget', '5', '--concurrency', '1'];
+  const flags = [...PRICED, '--budget', '0.4', '--concurrency', '1'];
   const { value } = await workspace.json(['run', writeAddingSuite(workspace, 3), ...provider.flags, ...flags]);
   expect(provider.calls).toHaveLength(1);
   expect(value.results[0]).toMatchObject({ passed: 1, stopped: expect.stringContaining('the budget cannot be kept') });
+  expect((await workspace.proctor(['status', value.run])).stdout).toContain('budget $0.40 EXCEEDED');
+});
+
+test('--price for a local model leaves a vendor’s price alone', async ({ workspace }) => {
+  const models = ['--model', 'openai/gpt-4.1', '--model', 'compatible/m', '--base-url', 'http://127.0.0.1:9/v1'];
+  const { value } = await workspace.json(['run', 'starter', ...models, '--price', '0', '--dry-run']);
+  expect(value.estimates.map(({ costUsd }) => costUsd > 0)).toEqual([true, false]);
 });

@@ -61,13 +61,15 @@ test('after SIGKILL, resume buys no stored reply again, and the totals cover bot
   await command.ended;
 
   const run = await workspace.lastRun();
-  expect((await workspace.json(['status', run])).value.status).toBe('interrupted');
+  const killed = (await workspace.json(['status', run])).value;
+  expect(killed.status).toBe('interrupted');
   provider.script = right;
   const { code, value } = await workspace.json(['resume', run]);
   expect(code).toBe(0);
   expect(provider.calls.map(({ prompt }) => numberIn(prompt))).toEqual([0, 1, 2, 3, 4, 4, 5, 6, 7]);
   expect(value.results[0]).toMatchObject({ passed: 8, costUsd: expect.closeTo(8 * 0.15), usage: { input: 800 } });
   expect(value.results[0].unknownCostUsd).toBeGreaterThan(0);
+  expect(killed.results[0].unknownCostUsd).toBe(value.results[0].unknownCostUsd);
 });
 
 test('Ctrl-C keeps the replies in flight, and prints how to resume', async ({ workspace, serve }) => {
@@ -137,4 +139,15 @@ test.for([
   process.kill(processes[depth], 'SIGKILL');
   expect(JSON.parse((await ended).stdout).results[0]).toMatchObject({ passed: 1 });
   expect(provider.calls).toHaveLength(1);
+});
+
+test('calls that SIGTERM gave up are not held against the model', async ({ workspace, serve }) => {
+  const provider = await serve(never);
+  const flags = ['--samples', '32', '--concurrency', '32', '--generate-only'];
+  const command = workspace.start(['run', writeAddingSuite(workspace, 1), ...provider.flags, ...flags]);
+  await expect.poll(() => provider.calls.length, SOON).toBe(32);
+  command.child.kill('SIGTERM');
+  await command.ended;
+  provider.script = right;
+  expect((await workspace.json(['resume', await workspace.lastRun()])).value.status).toBe('completed');
 });

@@ -152,3 +152,13 @@ test('runaway answers end with the right reason, and their neighbours pass', asy
     answers.flatMap(([, reason]) => [reason, null]),
   );
 });
+
+test('a reply that one regrade had to leave out is graded by the next', async ({ workspace, serve }) => {
+  const provider = await serve(right);
+  const made = await workspace.json(['run', writeAddingSuite(workspace, 2), ...provider.flags, '--generate-only']);
+  workspace.write('adding/add-1/test_solution.py', 'import a_package_that_is_missing\n');
+  const first = (await workspace.json(['regrade', made.value.run])).value;
+  writeAddingSuite(workspace, 2);
+  const second = (await workspace.json(['regrade', first.run])).value;
+  expect([first.results[0].passed, second.results[0].passed]).toEqual([1, 2]);
+});

@@ -158,3 +158,24 @@ test('a key that the provider echoes is in no output, record or sandbox', async 
   expect(outputs.at(-1).stdout).toContain("'HOME'");
   expect(JSON.stringify(outputs) + workspace.storedText()).not.toContain(key);
 });
+
+test('an hour’s Retry-After stops that model, and does not hold up its neighbour', async ({ workspace, serve }) => {
+  const later = refusal(429, 'Later', { headers: { 'retry-after': '3600' } });
+  const provider = await serve(({ body }) => (body.model === 'm' ? later : completion('')));
+  const flags = ['--model', 'compatible/other', '--concurrency', '1', '--generate-only'];
+  const { value } = await workspace.json(['run', writeAddingSuite(workspace, 3), ...provider.flags, ...flags]);
+  expect(value.results.map(({ unanswered }) => unanswered)).toEqual([3, 0]);
+});
+
+test('resume takes a key that was forgotten, and a longer timeout', async ({ workspace, serve }) => {
+  const provider = await serve(({ headers }) =>
+    headers.authorization ? sleep(1500, completion('')) : refusal(401, 'No key'),
+  );
+  const flags = ['--timeout', '1', '--generate-only'];
+  const { value, stderr } = await workspace.json(['run', writeAddingSuite(workspace, 1), ...provider.flags, ...flags]);
+  expect(stderr).toContain('PROCTOR_API_KEY');
+  const resumed = await workspace.json(['resume', value.run, '--timeout', '60'], {
+    PROCTOR_API_KEY: 'k-0123456789abcdef',
+  });
+  expect([resumed.value.status, provider.calls.length]).toEqual(['completed', 2]);
+});

@@ -68,3 +68,20 @@ test('one call for each model and prefix returns before the others that share it
   expect(times.size).toBe(6);
   for (const [first, second] of times.values()) expect(second).toBeGreaterThan(first);
 });
+
+test('a rate limit stops a model only when no reply has come for a quarter of an hour', async () => {
+  const endOf = async (minutesBetweenReplies) => {
+    const simulation = new Simulation({ tasks: 1, models: 1, samples: 8 }, seededRandom(0));
+    let nextReplyAt = 0;
+    simulation.throttles = () => {
+      if (simulation.now < nextReplyAt) return true;
+      nextReplyAt = simulation.now + minutesBetweenReplies * 60_000;
+      return false;
+    };
+    await simulation.start(null);
+    await simulation.finish(10_000);
+    return simulation.store.getRun(RUN);
+  };
+  expect(await endOf(4)).toMatchObject({ whole: true });
+  expect(await endOf(20)).toMatchObject({ models: [{ stopped: expect.stringContaining('Rate-limited') }] });
+});

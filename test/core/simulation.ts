@@ -55,6 +55,7 @@ function layoutOf({ tasks, models, samples }) {
 export class Simulation {
   now = 0;
   faultRate = 0;
+  throttles = () => false;
   billedUsd = 0;
   requests = [];
   attemptsRead = 0;
@@ -103,7 +104,7 @@ export class Simulation {
     this.#runningJobs = take(this.#jobs);
     const handlers = [
       ...[1, 2].map(() => advance(this.ports, this.layout, RUN)),
-      ...messages.map((message) => generate(this.ports, this.layout, message)),
+      ...messages.map((message) => generate(this.ports, this.layout, message, new AbortController().signal)),
       ...this.#runningJobs.map((job) => this.#work(job)),
     ];
     for (const outcome of await Promise.allSettled(handlers)) {
@@ -121,7 +122,7 @@ export class Simulation {
   #call({ route, prompt }) {
     const request = { model: route.modelId, prefix: prompt.prefix, at: this.now };
     this.requests.push(request);
-    if (this.#fault()) return { kind: 'throttled', retryAfterMs: null, message: '' };
+    if (this.#fault() || this.throttles()) return { kind: 'throttled', retryAfterMs: null, message: '' };
     const usage = {
       input: 10,
       cacheRead: 0,

@@ -77,7 +77,7 @@ export async function driveRun(home: Home, layout: Layout, id: string, options: 
       await Promise.race([woken, sleep(TICK_MS)]);
     }
   } finally {
-    if (pause.aborted && calls.callsInFlight) watcher.waitingForCalls(calls.callsInFlight);
+    if (pause.aborted && !abandon.aborted && calls.callsInFlight) watcher.waitingForCalls(calls.callsInFlight);
     await Promise.all([calls.close(), jobs.stop()]);
   }
   if (errors.length) throw errors[0];

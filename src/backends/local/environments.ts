@@ -33,7 +33,6 @@ export async function ensureEnvironment(
   name: string,
   cache: string,
   say: (line: string) => void,
-  signal?: AbortSignal,
 ): Promise<LocalEnvironment> {
   const base = await findPython();
   const environment = locateEnvironment(name, cache, base);
@@ -46,9 +45,9 @@ export async function ensureEnvironment(
     if (!locateEnvironment(name, cache, base).built) {
       await rm(folder, { recursive: true, force: true });
       const venvRemedy = 'Install the venv module (python3-venv on Debian and Ubuntu)';
-      await runStep(base.executable, ['-I', '-m', 'venv', folder], venvRemedy, say, signal);
+      await runStep(base.executable, ['-I', '-m', 'venv', folder], venvRemedy, say);
       const install = ['-I', '-m', 'pip', 'install', '--no-deps', '--no-input', '-r', lockFileOf(name)];
-      await runStep(python, install, 'Check the network, the free disk space and the settings of pip', say, signal);
+      await runStep(python, install, 'Check the network, the free disk space and the settings of pip', say);
       await writeFile(join(folder, 'complete'), '');
     }
   } finally {
@@ -57,14 +56,8 @@ export async function ensureEnvironment(
   return { ...environment, built: true };
 }
 
-async function runStep(
-  command: string,
-  args: string[],
-  remedy: string,
-  say: (line: string) => void,
-  signal?: AbortSignal,
-): Promise<void> {
-  const child = spawn(command, args, { stdio: ['ignore', 'pipe', 'pipe'], signal });
+async function runStep(command: string, args: string[], remedy: string, say: (line: string) => void): Promise<void> {
+  const child = spawn(command, args, { stdio: ['ignore', 'pipe', 'pipe'] });
   let tail: string[] = [];
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input }).on('line', (line) => {

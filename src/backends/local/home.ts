@@ -17,16 +17,22 @@ export interface Home extends Storage {
 export function openHome(env: NodeJS.ProcessEnv = process.env): Home {
   const defaults = envPaths('proctor', { suffix: '' });
   const folder = resolve(env.PROCTOR_HOME || defaults.data);
-  try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-  } catch (error) {
-    throw new InputError(`Cannot keep state in ${folder}: ${messageOf(error)}. Set PROCTOR_HOME to a writable folder.`);
-  }
   return {
     folder,
     cache: resolve(env.PROCTOR_CACHE || defaults.cache),
-    store: new SqliteStore(join(folder, 'proctor.db')),
+    store: openStore(folder),
     blobs: new FileBlobs(folder),
     lockRun: (id) => tryLock(join(folder, 'runs', id, 'lock')),
   };
+}
+
+function openStore(folder: string): SqliteStore {
+  const file = join(folder, 'proctor.db');
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return new SqliteStore(file);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`Cannot open ${file}: ${messageOf(error)}. Mend that, or set PROCTOR_HOME to another folder.`);
+  }
 }

@@ -4,7 +4,7 @@ import { openHome } from '../../backends/local/home.ts';
 import { messageOf } from '../../core/errors.ts';
 import { probeModel } from '../../models/probe-model.ts';
 import { createModelPort } from '../../models/providers/index.ts';
-import { resolveModel } from '../../models/resolve-model.ts';
+import { resolveModels } from '../../models/resolve-model.ts';
 import { environmentNames, preloadOf } from '../../python/environment-files.ts';
 import { findPython, type Python } from '../../python/find-python.ts';
 import { textTable } from '../../reports/plain-text.ts';
@@ -20,7 +20,7 @@ interface Finding {
 export default async function doctor(flags: CommonFlags & ModelFlags): Promise<void> {
   const sources = await readModelSources(flags);
   const names = flags.model ?? Object.keys(sources.config.models);
-  const models = await Promise.all(names.map((name) => resolveModel(name, sources)));
+  const models = await resolveModels(names, sources);
   const { folder, cache } = openHome();
   const findings: Finding[] = [{ check: 'home', ok: true, detail: folder }];
   const examine = async (check: string, test: () => Promise<string>) => {

@@ -1,12 +1,22 @@
+import { Layout } from '../../core/layout.ts';
 import { reclaimWork, resumeRun } from '../../core/lifecycle.ts';
 import { summarize } from '../../core/summary.ts';
+import { endpointSchema } from '../../models/config.ts';
 import { attendRun } from '../attend-run.ts';
 import { openRun, withRunLock } from '../local-state.ts';
 import type { CommonFlags } from '../output.ts';
+import { parseFlags } from '../parse-flags.ts';
 import { preflight } from '../preflight.ts';
 
-export default async function resume(id: string, flags: CommonFlags & { budget?: number }): Promise<void> {
-  const { home, run, layout } = await openRun(id);
+interface Flags extends CommonFlags {
+  budget?: number;
+  timeout?: number;
+  concurrency?: number;
+}
+
+export default async function resume(id: string, flags: Flags): Promise<void> {
+  const { home, run, layout: stored } = await openRun(id);
+  const layout = withPace(stored, flags);
   await withRunLock(home, id, async () => {
     // Stored replies can be graded without a key.
     const { results } = await summarize(home, layout, run, false);
@@ -17,4 +27,16 @@ export default async function resume(id: string, flags: CommonFlags & { budget?:
     await reclaimWork(home, layout, id);
     await attendRun(home, layout, id, flags);
   });
+}
+
+/** How long and how many at once changes no reply, so it is not frozen with the rest. */
+function withPace({ plan, snapshots }: Layout, { timeout: timeoutSeconds, concurrency }: Flags): Layout {
+  const pace = parseFlags(endpointSchema.pick({ timeoutSeconds: true, concurrency: true }), {
+    timeoutSeconds,
+    concurrency,
+  });
+  const models = plan.models.map((model) =>
+    model.kind === 'live' ? { ...model, route: { ...model.route, ...pace } } : model,
+  );
+  return new Layout({ ...plan, models }, snapshots);
 }

@@ -1,5 +1,5 @@
 import { openHome } from '../../backends/local/home.ts';
-import { chargedUsd } from '../../core/attempt.ts';
+import { mayBeBilledUsd } from '../../core/attempt.ts';
 import { statusOf } from '../../core/run.ts';
 import { dollars, textTable } from '../../reports/plain-text.ts';
 import { isAttended } from '../local-state.ts';
@@ -16,7 +16,10 @@ export default async function runs(flags: CommonFlags): Promise<void> {
       models: run.models.map(({ name }) => name),
       graded: run.closed.passed + run.closed.failed,
       chargedUsd: run.priced
-        ? (await home.store.openAttempts(run.id)).reduce((sum, open) => sum + chargedUsd(open), run.closed.chargedUsd)
+        ? (await home.store.openAttempts(run.id)).reduce(
+            (sum, open) => sum + (open.costUsd ?? 0) + mayBeBilledUsd(open),
+            run.closed.chargedUsd,
+          )
         : null,
     })),
   );

@@ -1,11 +1,10 @@
 import { summarize } from '../../core/summary.ts';
-import { summaryText } from '../../reports/summary-text.ts';
 import { isAttended, openRun } from '../local-state.ts';
-import { nextSteps } from '../next-steps.ts';
+import { resultsText } from '../next-steps.ts';
 import { answer, type CommonFlags } from '../output.ts';
 
 export default async function status(id: string, flags: CommonFlags): Promise<void> {
   const { home, run, layout } = await openRun(id);
   const summary = await summarize(home, layout, run, isAttended(home, run));
-  answer(flags, summary, () => [summaryText(summary), ...nextSteps(summary)].join('\n\n'));
+  answer(flags, summary, resultsText);
 }

@@ -42,7 +42,7 @@ export async function call(request: ModelRequest, env: Env, secrets: Set<string>
   if (request.signal.aborted)
     return { kind: 'error', retryable: false, mayBeBilled, message: 'The call was cancelled.' };
   if (timeout.aborted) {
-    const message = `No reply within ${route.timeoutSeconds} s. If the model needs longer, raise its timeout.`;
+    const message = `No reply within ${route.timeoutSeconds} s. If the model needs longer, run or resume with a higher --timeout.`;
     return { kind: 'error', retryable: true, mayBeBilled, message };
   }
   if (origin === null) throw error;

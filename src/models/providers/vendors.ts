@@ -3,6 +3,9 @@ import { type Env, readVariable } from './env.ts';
 
 type Vendor = (typeof VENDORS)[number];
 
+/** The key of `compatible/ID`, which many such servers do without. */
+export const OPTIONAL_KEY_ENV = 'PROCTOR_API_KEY';
+
 const KEY_VARIABLES: Record<Vendor, string[]> = {
   openai: ['OPENAI_API_KEY'],
   anthropic: ['ANTHROPIC_API_KEY'],
@@ -33,6 +36,7 @@ export function baseUrlFromEnv(vendor: Vendor, env: Env): string | null {
 export async function missingCredentials(route: Route, env: Env): Promise<string | null> {
   if (route.keyEnv !== null) {
     const key = readVariable(env, route.keyEnv);
+    if (key === null && route.provider === 'compatible' && route.keyEnv === OPTIONAL_KEY_ENV) return null;
     if (key === null) return `${route.keyEnv} is not set. Set it to your API key for ${route.provider}.`;
     if (/[^ -~]/.test(key)) {
       return `${route.keyEnv} holds a line break or a character that no key has. Copy the key again.`;
