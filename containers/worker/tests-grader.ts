@@ -44,6 +44,7 @@ export async function runTests(sandbox: Sandbox, input: TestsInput): Promise<Tes
     settings: {
       keyFile: KEY_FILE,
       testFile,
+      cpuClock: input.grader.cpuClock ?? false,
       answerFile: answer.file,
       answerLines: [firstLine, firstLine + countLines(code)],
       privateFiles: paths.filter(isPrivate),

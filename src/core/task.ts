@@ -40,6 +40,8 @@ export interface TestsGrader<Content = BlobRef> {
   testFile: string;
   /** Files that give the answer away. Tests may use them; an answer may not. */
   referenceFiles: string[];
+  /** For tests that time the code: their clocks count CPU time, so a busy machine changes no verdict. */
+  cpuClock?: boolean;
 }
 
 export interface Unavailability {

@@ -57,6 +57,7 @@ function tasksOf(paper: Paper, wording: Wording): Task<Source>[] {
           answer: { file: file.path, before, after, indent: snippet.indent, defines: [] },
           testFile: TEST_FILE,
           referenceFiles: paper.referenceFiles,
+          cpuClock: paper.cpuClock,
         },
         environment: 'research',
         limits: { ...DEFAULT_LIMITS, cpuSeconds: 60 },

@@ -19,6 +19,7 @@ export interface Paper {
   /** What its test runs among. */
   files: Record<string, Source>;
   referenceFiles: string[];
+  cpuClock: boolean | undefined;
   unavailable: Unavailability | null;
 }
 
@@ -50,7 +51,7 @@ export async function readPapers(checkout: Checkout): Promise<Paper[]> {
 }
 
 async function readPaper(checkout: Checkout, folder: string, entry: Entry, listing: string[]): Promise<Paper> {
-  const { givesAnswersAway = [], standIns = {}, unavailable = null } = SPECIAL_CASES.get(entry.id) ?? {};
+  const { givesAnswersAway = [], standIns = {}, unavailable = null, cpuClock } = SPECIAL_CASES.get(entry.id) ?? {};
   for (const path of [TEST_FILE, ...givesAnswersAway]) await checkout.locate(`${folder}/${path}`);
 
   const files = Object.entries<Source>(standIns);
@@ -70,6 +71,7 @@ async function readPaper(checkout: Checkout, folder: string, entry: Entry, listi
     annotated: await readAnnotated(checkout, folder, entry.annotated_file_paths),
     files: Object.fromEntries(files),
     referenceFiles: [...listing.filter((path) => path.endsWith('_ref.py')), ...givesAnswersAway],
+    cpuClock,
     unavailable,
   };
 }

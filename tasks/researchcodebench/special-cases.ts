@@ -5,6 +5,7 @@ interface SpecialCase {
   givesAnswersAway?: string[];
   /** Modules of ours, added to the paper's files. */
   standIns?: Record<string, string>;
+  cpuClock?: boolean;
   unavailable?: Unavailability;
 }
 
@@ -31,6 +32,8 @@ export const SPECIAL_CASES = new Map<string, SpecialCase>([
       },
     },
   ],
+  // Its test gives one iteration 0.1 s.
+  ['LEN', { cpuClock: true }],
   ['fractalgen', { givesAnswersAway: ['models/ar.py'] }],
   [
     'schedule_free',

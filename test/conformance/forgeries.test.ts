@@ -104,7 +104,7 @@ describe.for(sample.map(({ id, task }) => [id, task] as const))('before the corr
     expect(judgement.reason, judgement.detail).toBe('rule_violation');
   });
 
-  // LEN's tests allow an iteration 0.1 s of wall-clock time, and these habits take longer.
+  // LEN's tests allow an iteration 0.1 s of CPU time, and these habits take longer.
   test.skipIf(id.startsWith('LEN/'))('honest habits pass', async () => {
     const { judgement } = await gradeAfter(HABITS);
     expect(judgement.outcome, judgement.detail).toBe('passed');

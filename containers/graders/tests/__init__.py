@@ -8,6 +8,7 @@ from unittest import TestCase, TestResult
 
 from .audit import Audit
 from .authors import Authors
+from .cpu_clock import use_cpu_clock
 from .gate import Gate
 from .hooks import HookGuard
 from .imports import ImportGuard
@@ -38,6 +39,8 @@ def warm_up() -> None:
 
 def main(settings: dict[str, Any], report_fd: int) -> None:
     report = Report(report_fd, settings["keyFile"])
+    if settings["cpuClock"]:
+        use_cpu_clock()
     private = set(map(os.path.abspath, settings["privateFiles"]))
     shared = set(map(os.path.abspath, settings["sharedModules"]))
     authors = Authors(os.path.abspath(settings["answerFile"]), range(*settings["answerLines"]), private, shared)

@@ -54,7 +54,13 @@ export async function driveRun(home: Home, layout: Layout, id: string, options: 
     onError: (error) => errors.push(error),
   });
   const jobs = new WorkerJobs({
-    env: { ...withoutKeys(process.env, routes), PROCTOR_HOME: home.folder, PROCTOR_CACHE: home.cache },
+    env: {
+      ...withoutKeys(process.env, routes),
+      PROCTOR_HOME: home.folder,
+      PROCTOR_CACHE: home.cache,
+      // No task asks for a GPU, and a test that took one when it could would give other verdicts on another machine.
+      CUDA_VISIBLE_DEVICES: '',
+    },
     onMessage(message) {
       if (message.kind === 'say') watcher.say(message.line);
       else if (message.kind === 'finishedItem' && message.of === 'check') watcher.checkedTask();
