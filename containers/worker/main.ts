@@ -26,7 +26,7 @@ let worker: Promise<Worker> | undefined;
 process.on('message', async ({ job }: ToWorker) => {
   try {
     worker ??= Layout.load(home.blobs, job.run).then((layout) => new Worker(host, layout));
-    await (await worker).run(job, () => tell({ kind: 'finishedItem', of: job.kind }));
+    await (await worker).run(job, () => tell({ kind: 'checkedTask' }));
   } catch (error) {
     say(`A ${job.kind} job failed: ${messageOf(error)}`);
   }

@@ -37,12 +37,12 @@ export class Worker {
     this.#limit = pLimit(host.cores);
   }
 
-  async run(job: Job, onItem: () => void): Promise<void> {
+  async run(job: Job, onChecked: () => void): Promise<void> {
     if (job.kind === 'grade') {
-      await this.#limit.map(job.items, (index) => this.#gradeAttempt(job, index).then(onItem));
+      await this.#limit.map(job.items, (index) => this.#gradeAttempt(job, index));
       return;
     }
-    const problems = await this.#limit.map(job.items, (task) => this.#checkTask(task).finally(onItem));
+    const problems = await this.#limit.map(job.items, (task) => this.#checkTask(task).finally(onChecked));
     const unavailable = job.items.flatMap((task, i): UnavailableTasks => (problems[i] ? [[task, problems[i]]] : []));
     if (!this.#stopping) await this.#host.blobs.put(checkResultKey(job.run, job.id), JSON.stringify(unavailable));
   }

@@ -55,8 +55,8 @@ export class Layout {
   at(index: number): SlotInRun {
     const slot = this.slots.at(index);
     const model = this.plan.models[slot.model] as PlannedModel;
-    const inRun = this.taskAt(slot.task);
-    return { ...inRun, slot, model, prompt: inRun.task.prompts[model.promptStyle] as Prompt };
+    const { suite, snapshot, task } = this.taskAt(slot.task);
+    return { suite, snapshot, task, slot, model, prompt: task.prompts[model.promptStyle] as Prompt };
   }
 
   /** The tasks that the run leaves out, by position. */

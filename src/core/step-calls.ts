@@ -32,6 +32,9 @@ export const reserve: Step = ({ layout, run, open }) => {
 
 /** Queues reserved attempts. Of those that share a prompt prefix, one goes ahead to warm the provider's cache. */
 export const dispatchCalls: Step = ({ ports, layout, run, open, now }) => {
+  const isDue = ({ stage, dueAt }: Attempt) => (stage === 'reserved' || stage === 'queued') && dueAt <= now;
+  if (!open.some(isDue)) return null;
+
   const prefixes = new Map(open.map((attempt) => [attempt, cachedPrefixOf(layout, attempt)]));
   const wasWarm = new Set(run.warmPrefixes);
   const warm = new Set<string>();
@@ -42,10 +45,9 @@ export const dispatchCalls: Step = ({ ports, layout, run, open, now }) => {
   }
 
   const due = batchOf(open, (attempt) => {
-    if (attempt.dueAt > now) return false;
-    if (attempt.stage !== 'reserved') return attempt.stage === 'queued';
+    if (!isDue(attempt)) return false;
     const prefix = prefixes.get(attempt);
-    if (!prefix || warm.has(prefix)) return true;
+    if (attempt.stage === 'queued' || !prefix || warm.has(prefix)) return true;
     if (warming.has(prefix)) return false;
     warming.add(prefix);
     return true;

@@ -1,8 +1,11 @@
 """The `tests` grader: runs a unittest file against an answer, and reports results and forgery."""
 
 import builtins
+import io
 import os
 import sys
+import unittest
+from types import ModuleType
 from typing import Any
 from unittest import TestCase, TestResult
 
@@ -29,6 +32,8 @@ _namespaces = Namespaces()
 
 def warm_up() -> None:
     """Does once, in the server, what would cost each child milliseconds."""
+    # Compiles the patterns and loads the modules of unittest's command line.
+    unittest.main(ModuleType("empty"), argv=[""], exit=False, testRunner=unittest.TextTestRunner(io.StringIO()))
     _namespaces.add_foundations()
     signed_line(b"", {})  # Starts OpenSSL.
     for name in [name for name in sys.modules if name.partition(".")[0] == "graders"]:

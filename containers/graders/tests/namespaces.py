@@ -1,7 +1,6 @@
 """Finds the modules and classes that a verdict rests on, and remembers what their names are bound to."""
 
 import builtins
-import ctypes
 import gc
 import sys
 from collections.abc import Iterator, Mapping
@@ -9,6 +8,8 @@ from operator import is_not
 from types import FunctionType, MappingProxyType, ModuleType
 from typing import Any
 from unittest import defaultTestLoader
+
+from .dict_memory import DictMemory
 
 # Watched whatever the tests mention, since comparisons and layers call into them.
 FOUNDATIONS = (
@@ -59,16 +60,15 @@ class Namespace:
 class Namespaces:
     def __init__(self) -> None:
         self._found: dict[int, tuple[object, Namespace]] = {}
-        self._dictionaries: list[object] = []
-        self._values: tuple[object, ...] = ()
+        self._memories: list[DictMemory] = []
 
     def all(self) -> list[Namespace]:
         return [namespace for _, namespace in self._found.values()]
 
     def possibly_changed(self) -> list[Namespace]:
-        """None or all of them. One comparison of every value's address is several times faster than asking each."""
-        before, self._values = self._values, tuple(gc.get_referents(*self._dictionaries))
-        return [] if _addresses(before) == _addresses(self._values) else self.all()
+        changed = [position for position, memory in enumerate(self._memories) if memory.may_have_changed()]
+        found = list(self._found.values()) if changed else []
+        return [found[position][1] for position in changed]
 
     def add_foundations(self) -> None:
         self._add(defaultTestLoader, "defaultTestLoader", vars(defaultTestLoader), type(defaultTestLoader).__mro__)
@@ -113,9 +113,6 @@ class Namespaces:
     def _add(self, owner: object, label: str, live: Mapping[str, object], parents: tuple[type, ...] = ()) -> Namespace:
         if id(owner) not in self._found:
             self._found[id(owner)] = owner, Namespace(label, live, parents)
-            self._dictionaries += gc.get_referents(live) if type(live) is MappingProxyType else [live]
+            members: Any = gc.get_referents(live)[0] if type(live) is MappingProxyType else live
+            self._memories.append(DictMemory(members))
         return self._found[id(owner)][1]
-
-
-def _addresses(values: tuple[object, ...]) -> bytes:
-    return ctypes.string_at(id(values) + tuple.__basicsize__, len(values) * tuple.__itemsize__)

@@ -11,7 +11,7 @@ import { CallPool } from './call-pool.ts';
 import type { Home } from './home.ts';
 import { WorkerJobs } from './worker-jobs.ts';
 
-/** The timer that finds retries, lost work and a cancel from another command. */
+/** The timer that finds verdicts, retries, lost work and a cancel from another command. */
 const TICK_MS = 250;
 /** The least time between two advances, so that events which come close together share one. */
 const GATHER_MS = 20;
@@ -63,8 +63,8 @@ export async function driveRun(home: Home, layout: Layout, id: string, options: 
     },
     onMessage(message) {
       if (message.kind === 'say') watcher.say(message.line);
-      else if (message.kind === 'finishedItem' && message.of === 'check') watcher.checkedTask();
-      else wake();
+      else if (message.kind === 'ended') wake();
+      else watcher.checkedTask();
     },
   });
   const mostCalls = [...concurrency.values()].reduce<number>((sum, limit) => sum + (limit ?? MAX_LEARNED_LIMIT), 0);

@@ -3,4 +3,4 @@ import type { Job } from '../../core/ports.ts';
 export type ToWorker = { job: Job };
 
 export type FromWorker =
-  { kind: 'say'; line: string } | { kind: 'finishedItem'; of: Job['kind'] } | { kind: 'ended'; job: string };
+  { kind: 'say'; line: string } | { kind: 'checkedTask' } | { kind: 'ended'; job: string };
