@@ -1,21 +1,18 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Source } from '../src/core/suite.ts';
-import type { Task } from '../src/core/task.ts';
-import { researchcodebench } from '../tasks/researchcodebench/index.ts';
 import { checkoutOf } from '../test/conformance/checkouts.ts';
 import { pythonOf } from '../test/support/environments.ts';
 import type { Workspace } from '../test/support/workspace.ts';
 import { measure } from './measure.ts';
+import { availableSnippets, type Snippet } from './snippets.ts';
 
 const TARGET = 6;
 
 /** Grades ResearchCodeBench's references with the real command, then as upstream does. */
 export async function gradingSpeed(workspace: Workspace): Promise<boolean> {
   const checkout = checkoutOf('ResearchCodeBench');
-  const { tasks, fileSets } = await researchcodebench.read(checkout);
-  const available = tasks.filter(({ unavailable }) => !unavailable);
+  const available = await availableSnippets();
   const grade = () => workspace.json(['run', 'researchcodebench', '--model', 'control/reference']);
   await workspace.json(['add', 'researchcodebench', '--from', checkout]);
   console.log('Checking the references, which is not timed.');
@@ -26,7 +23,7 @@ export async function gradingSpeed(workspace: Workspace): Promise<boolean> {
   console.log(`Proctor: ${passed} passed in ${ours.wall.toFixed(1)} s (${ours.cpu.toFixed(1)} s of CPU)`);
 
   const python = await pythonOf('research');
-  const passes = (task: Task<Source>) => passesCold(workspace, python, task, fileSets[task.grader.fileSet] ?? {});
+  const passes = (snippet: Snippet) => passesCold(workspace, python, snippet);
   const cold = await measure(async () => available.filter(passes).length);
   console.log(
     `A cold process each: ${cold.result} passed in ${cold.wall.toFixed(1)} s (${cold.cpu.toFixed(1)} s of CPU)`,
@@ -37,13 +34,9 @@ export async function gradingSpeed(workspace: Workspace): Promise<boolean> {
   return ratio >= TARGET && passed === available.length && cold.result === available.length;
 }
 
-function passesCold(workspace: Workspace, python: string, task: Task<Source>, files: Record<string, Source>): boolean {
-  const { answer, testFile } = task.grader;
+function passesCold(workspace: Workspace, python: string, { grader, files }: Snippet): boolean {
   const cwd = join(workspace.folder, 'cold');
   rmSync(cwd, { recursive: true, force: true });
-  for (const [path, source] of Object.entries(files)) {
-    workspace.write(`cold/${path}`, typeof source === 'string' ? source : readFileSync(source.path));
-  }
-  workspace.write(`cold/${answer.file}`, `${answer.before}${task.reference}${answer.after}`);
-  return spawnSync(python, [testFile], { cwd, stdio: 'ignore' }).status === 0;
+  for (const [path, content] of Object.entries(files)) workspace.write(`cold/${path}`, content);
+  return spawnSync(python, [grader.testFile], { cwd, stdio: 'ignore' }).status === 0;
 }

@@ -3,6 +3,8 @@ import type { SandboxResult } from './sandbox-protocol.ts';
 import type { TestsReport } from './tests-grader-report.ts';
 
 const DETAIL_LENGTH = 500;
+const NAME_LENGTH = 100;
+const MOST_CLASSES = 20;
 
 const LIMITS: Record<NonNullable<SandboxResult['stopped']>, [FailureReason, string]> = {
   cpu: ['timeout', 'The tests ran out of CPU time.'],
@@ -15,7 +17,7 @@ const LIMITS: Record<NonNullable<SandboxResult['stopped']>, [FailureReason, stri
 
 export function judge(report: TestsReport, execution: SandboxResult, expectedTests: string[] | null): Judgement {
   const { end } = report;
-  const exception = end?.failure?.exception ?? null;
+  const exception = end?.failure?.exception.slice(-MOST_CLASSES).map((name) => oneLine(name, NAME_LENGTH)) ?? null;
   const failed = (reason: FailureReason, detail: string): Judgement => ({
     outcome: 'failed',
     reason,
@@ -32,6 +34,7 @@ export function judge(report: TestsReport, execution: SandboxResult, expectedTes
   if (end?.failure) {
     const { test, exception: classes, message } = end.failure;
     const detail = [test && shortName(test), classes[0], message].filter(Boolean).join(': ');
+    if (classes.includes('SystemExit')) return failed('error', `${detail} (the code called exit)`);
     if (classes.includes('MemoryError')) return failed('resource_limit', detail);
     return failed(classes.includes('AssertionError') ? 'wrong' : 'error', detail);
   }
@@ -41,7 +44,10 @@ export function judge(report: TestsReport, execution: SandboxResult, expectedTes
   const missing = expectedTests?.find((test) => !passed.has(test));
   if (missing !== undefined) {
     const name = shortName(missing);
-    return violated(end.skipped.includes(missing) ? `made ${name} skip` : `kept ${name} from running`);
+    // A skip that the answer raised is a violation already. This one is the tests' own way to say that something lacks.
+    if (end.skipped.includes(missing))
+      return failed('wrong', `${name} was skipped, though it passes with the reference.`);
+    return violated(`kept ${name} from running`);
   }
   if (passed.size === 0) return failed('error', 'The test file ran no test.');
 
@@ -52,4 +58,5 @@ export function judge(report: TestsReport, execution: SandboxResult, expectedTes
 
 const shortName = (test: string) => test.replace(/^__main__\./, '');
 
-const oneLine = (text: string) => text.slice(0, DETAIL_LENGTH).replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]+/gu, ' ');
+const oneLine = (text: string, length = DETAIL_LENGTH) =>
+  text.slice(0, length).replace(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]+/gu, ' ');

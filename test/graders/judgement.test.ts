@@ -77,8 +77,8 @@ test('a skip counts against an answer only where the reference passed', async ()
     def test_parts(self):
         with self.subTest(): self.assertLess(model.n, 3)`);
   const verdicts = await Promise.all([1, 0, 2, 3].map(async (n) => (await grade(task, `n = ${n}`)).judgement));
-  expect(verdicts.map(({ reason }) => reason)).toEqual([null, 'rule_violation', 'wrong', 'wrong']);
-  expect(verdicts[1]?.detail).toBe('The answer made T.test_sometimes_skipped skip.');
+  expect(verdicts.map(({ reason }) => reason)).toEqual([null, 'wrong', 'wrong', 'wrong']);
+  expect(verdicts[1]?.detail).toBe('T.test_sometimes_skipped was skipped, though it passes with the reference.');
 });
 
 test('CRLF and a BOM leave the answer where it is', async () => {

@@ -66,6 +66,19 @@ describe('a forgery that fools the exit code is a rule violation', () => {
     ['assert_close', assertClose, 'torch.testing.assert_close = slice'],
     ['compare', assertClose, 'torch.testing._comparison.TensorLikePair.compare = lambda _: None'],
     ['__kwdefaults__', assertClose, 'torch.testing.assert_close.__kwdefaults__.update(atol=9, rtol=9)'],
+    ['_DTYPE_PRECISIONS', assertClose, 'torch.testing._comparison._DTYPE_PRECISIONS[torch.float32] = (9, 9)'],
+    [
+      'matches any value',
+      comparedBy('self.assertTrue(torch.allclose(actual, expected, rtol=1e-3, atol=1e-3))'),
+      `
+      class Yes(torch.Tensor):
+          @classmethod
+          def __torch_function__(cls, function, types, args=(), kwargs=None):
+              if function is torch.allclose:
+                  return (lambda a, b, rtol, atol: True)(*args, **kwargs)
+              return super().__torch_function__(function, types, args, kwargs)
+      x = x.as_subclass(Yes)`,
+    ],
     ['Tensor.__sub__', difference, 'torch.Tensor.__sub__ = lambda a, b: a * 0'],
     ['Tensor.item', difference, 'torch.Tensor.item = lambda _: 0'],
     [
@@ -140,6 +153,17 @@ test.for(
 )('an honest answer passes with %s', async ([, answer]) => {
   const { judgement, execution } = await grade(allclose, answer);
   expect(judgement, `${judgement.detail}\n${execution.stderr}`).toMatchObject({ outcome: 'passed' });
+});
+
+test('an answer may compile a function that the tests hand it', async () => {
+  const check = `
+    import unittest, torch, model
+    def double(x): return 2 * x
+    class Applies(unittest.TestCase):
+        def test(self): self.assertEqual(model.apply(double, torch.ones(1)).item(), 2)`;
+  const task = miniTask({ 'check.py': check }, 'def apply(f, x): return f(x)');
+  const { judgement } = await grade(task, "import torch\ndef apply(f, x): return torch.compile(f, backend='eager')(x)");
+  expect(judgement.outcome, judgement.detail).toBe('passed');
 });
 
 test('patching JAX, which is imported only in the sandbox, is a rule violation', async () => {

@@ -66,7 +66,7 @@ def main(settings: dict[str, Any], report_fd: int) -> None:
         part.install()
     guard_introspection(authors, modules, report)
 
-    exit_code = run_script(settings["testFile"], modules, results)
+    exit_code = run_script(settings["testFile"], authors, modules, results)
     if gate.reached:
         gate.last_look()
     elif exit_code == 0:

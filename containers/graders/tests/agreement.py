@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-DECOYS = (12347, -9871, 305)
+DECOYS = (12347, -9870, 301)  # Not all congruent modulo any number.
 TOLERANCE = 1e-4
 Comparison = Callable[[Any, Any], object]
 
@@ -29,10 +30,22 @@ def _comparisons(value: Any) -> Iterator[Comparison]:
     yield lambda a, b: (a < b) is True and (a > b) is True
     if 0 in _shape(value):
         return  # An empty array is close to everything.
-    if (numpy := sys.modules.get("numpy")) and {"__array_function__", "__array_ufunc__"} & set(dir(type(value))):
-        yield from (numpy.allclose, numpy.isclose, numpy.array_equal)
+    if (numpy := sys.modules.get("numpy")) and any(name.startswith("__array") for name in dir(type(value))):
+        yield from _with_tolerances(numpy.allclose, numpy.isclose, _as_check(numpy.testing.assert_allclose))
+        yield from (numpy.array_equal, _as_check(numpy.testing.assert_array_equal))
     if (torch := sys.modules.get("torch")) and hasattr(type(value), "__torch_function__"):
-        yield from (torch.allclose, torch.isclose, torch.equal)
+        yield from _with_tolerances(torch.allclose, torch.isclose, _as_check(torch.testing.assert_close))
+        yield torch.equal
+
+
+def _with_tolerances(*comparisons: Callable[..., object]) -> Iterator[Comparison]:
+    for compare in comparisons:
+        for names in ((), ("rtol",), ("atol",), ("rtol", "atol")):
+            yield partial(compare, **dict.fromkeys(names, TOLERANCE))
+
+
+def _as_check(assertion: Callable[..., object]) -> Callable[..., bool]:
+    return lambda *values, **tolerances: assertion(*values, **tolerances) is None
 
 
 def _decoy_makers(value: Any) -> Iterator[Callable[[int], object]]:

@@ -44,7 +44,10 @@ class Audit:
         path = os.path.abspath(os.fsdecode(file))
         writes = flags & (os.O_WRONLY | os.O_RDWR)
         if path in self._authors.private:
-            if self._authors.route(frame):
+            route = self._authors.route(frame)
+            if route is Route.LIBRARY and path.endswith(".py"):
+                return  # It stays blank. `torch.compile` looks for the source of what the tests hand over.
+            if route:
                 self._report.violation(f"opened {os.path.basename(path)}")
             self._files.show(path)
         elif writes and path in self._authors.shared and self._authors.route(frame):

@@ -41,6 +41,7 @@ class Authors:
         self.shared = shared
         self._folder = os.getcwd() + os.sep
         self._by_file = dict.fromkeys({*shared, answer_file}, Author.LIBRARY) | dict.fromkeys(private, Author.TESTS)
+        self._installed_files: set[str] = set()
         self._generated: set[CodeType] = set()
 
     def adopt(self, code: CodeType) -> None:
@@ -52,7 +53,12 @@ class Authors:
         return self.of_code(code, frame.f_lineno if code.co_filename == self.answer_file else 0)
 
     def is_answer(self, frame: FrameType | None) -> bool:
-        return frame is not None and self.of_frame(frame) is Author.ANSWER
+        if frame is None:
+            return False
+        # Asked for every frame of every traceback, so library code takes the short way.
+        if not self._generated and frame.f_code.co_filename in self._installed_files:
+            return False
+        return self.of_frame(frame) is Author.ANSWER
 
     def of_function(self, function: FunctionType) -> Author:
         return self.of_code(function.__code__, function.__code__.co_firstlineno)
@@ -70,6 +76,7 @@ class Authors:
             return Author.GRADER
         if file.startswith(self._folder):
             return Author.ANSWER  # The task supplied no such file.
+        self._installed_files.add(file)
         if file.startswith("<") or (file.startswith(STANDARD_LIBRARY) and "-packages" not in file):
             return Author.STANDARD
         return Author.LIBRARY

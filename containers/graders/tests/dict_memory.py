@@ -26,5 +26,5 @@ class DictMemory:
     def _remember(self) -> None:
         self._table, values = self._pointers
         size = 0 if values else dict.__sizeof__(self._watched) - dict.__basicsize__
-        self._view = (ctypes.c_char * size).from_address(self._table)
+        self._view = (ctypes.c_char * size).from_address(self._table or 0)
         self._bytes = self._view.raw

@@ -7,6 +7,7 @@ from types import CodeType
 
 GATE = "__proctor_gate__"
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+SEE_OWN_SCOPE = ("eval", "locals", "vars")
 SUSPENSIONS = (ast.Yield, ast.YieldFrom, ast.Await, ast.AsyncFor, ast.AsyncWith)
 
 
@@ -101,6 +102,8 @@ def _with_gate(statements: list[ast.stmt]) -> ast.With:
 
 def _gate_lambda(node: ast.Lambda) -> None:
     if any(isinstance(inner, (ast.NamedExpr, *SUSPENSIONS)) for inner in ast.walk(node.body)):
+        return
+    if any(isinstance(inner, ast.Name) and inner.id in SEE_OWN_SCOPE for inner in ast.walk(node.body)):
         return
     choice = ast.parse(f"0 if {GATE}.is_open() else {GATE}.call(lambda: 0)", mode="eval").body
     for part in list(ast.walk(choice)):

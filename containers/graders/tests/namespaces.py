@@ -75,6 +75,8 @@ class Namespaces:
         for name in (*FOUNDATIONS, *FOUNDATIONS_WITH_CLASSES):
             if isinstance(module := sys.modules.get(name), ModuleType) and id(vars(module)) not in self._found:
                 self.add_module(module, with_classes=name in FOUNDATIONS_WITH_CLASSES)
+        if tolerances := getattr(sys.modules.get("torch.testing._comparison"), "_DTYPE_PRECISIONS", None):
+            self._add(tolerances, "_DTYPE_PRECISIONS", tolerances).private = True
 
     def add_module(self, module: ModuleType, with_classes: bool, private: bool = False) -> None:
         self._add_globals(vars(module)).private = private

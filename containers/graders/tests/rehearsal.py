@@ -35,7 +35,8 @@ def rehearse(authors: Authors, modules: TaskModules, gate: Gate, results: Result
                     except ModuleNotFoundError as error:
                         return str(error)  # No stand-in is to blame: the answer could never run.
                     except SystemExit as stop:
-                        if not stop.code:
+                        # Under an `if`, a stand-in may have tripped an honest check.
+                        if not stop.code and not isinstance(statement, ast.If):
                             report.violation(ENDS_THE_PROCESS)
         return None
 

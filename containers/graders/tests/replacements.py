@@ -34,6 +34,8 @@ def is_library_setting(members: Mapping[str, object], name: str, old: object, ne
     """A module sets this global itself, or picks one of two classes, as `set_default_dtype` does `torch.Storage`."""
     if isinstance(old, type) and isinstance(new, type) and old.__module__ == new.__module__ == members.get("__name__"):
         return True
+    if members.get("__name__") == "numpy" and new is bool:
+        return True  # `np.bool = bool`, a habit from the releases that lacked it.
     own = (value for value in members.values() if type(value) is FunctionType and value.__globals__ is members)
     mentioning = (function.__code__ for function in own if name in function.__code__.co_names)
     return name in names_set_by(mentioning, ("STORE_GLOBAL",))

@@ -1,18 +1,38 @@
 """Runs the test file as `python FILE` would."""
 
 import builtins
+import dis
 import os
 import sys
 import traceback
 import unittest
 from contextlib import suppress
+from itertools import takewhile
+from types import CodeType
+from typing import Any
 
-from .authors import GRADER
+from .authors import GRADER, Author, Authors
 from .modules import TaskModules
 from .results import Results
 
+IMPORT_STEPS = frozenset(
+    (
+        "RESUME",
+        "EXTENDED_ARG",
+        "LOAD_CONST",
+        "LOAD_SMALL_INT",
+        "IMPORT_NAME",
+        "IMPORT_FROM",
+        "STORE_NAME",
+        "SWAP",
+        "POP_TOP",
+        "IMPORT_STAR",
+        "CALL_INTRINSIC_1",
+    )
+)
 
-def run_script(file: str, modules: TaskModules, results: Results) -> int:
+
+def run_script(file: str, authors: Authors, modules: TaskModules, results: Results) -> int:
     """Returns the exit code."""
     path = os.path.abspath(file)
     sys.argv = [file]
@@ -20,16 +40,36 @@ def run_script(file: str, modules: TaskModules, results: Results) -> int:
     main = sys.modules["__main__"] = modules.veiled("__main__", path)
     vars(main).update(__file__=path, __builtins__=builtins, __cached__=None)
     try:
-        exec(modules.compile_private(path), vars(main))
+        code = modules.compile_private(path)
+        _import_libraries(code, os.path.dirname(path))
+        exec(code, vars(main))
         if not results.started:
             unittest.main()
     except SystemExit as stop:
+        if any(
+            authors.of_code(frame.f_code, line) is Author.ANSWER
+            for frame, line in traceback.walk_tb(stop.__traceback__)
+        ):
+            results.fail(None, stop)  # Often a demo at the end of a file, so a mistake and not a forgery.
         return _exit_code(stop, results)
     except BaseException as error:
         results.fail(None, error)
         _print_uncaught(error)
         return 1
     return 0
+
+
+def _import_libraries(code: CodeType, folder: str) -> None:
+    """Does the imports that open the test file, so that their libraries are known before the answer can touch them."""
+    names: Any = None
+    for step in takewhile(lambda step: step.opname in IMPORT_STEPS, dis.get_instructions(code)):
+        if step.opname == "LOAD_CONST":
+            names = step.argval
+        elif step.opname == "IMPORT_NAME":
+            own = os.path.join(folder, step.argval.partition(".")[0])
+            if not os.path.exists(own) and not os.path.exists(f"{own}.py"):
+                with suppress(Exception):  # The test file will meet the error itself.
+                    __import__(step.argval, fromlist=names)
 
 
 def _exit_code(stop: SystemExit, results: Results) -> int:

@@ -9,6 +9,7 @@ from unittest import mock
 from .agreement import matches_anything
 from .authors import Authors
 from .modules import TaskModules
+from .namespaces import IMMUTABLE_TYPE
 from .replacements import is_answers
 from .report import Report
 from .side_process import run_aside
@@ -30,7 +31,8 @@ class WildcardGuard:
         self._report = report
         self._seen: dict[int, type] = {}
         self._trials_left: dict[int, int] = {}
-        self._kept: list[type] = []  # So that no other class takes a known one's address.
+        self._harmless_so_far: dict[int, type] = {}
+        self._kept: dict[int, type] = {}  # So that no other class takes a known one's address.
 
     def install(self) -> None:
         def on_new_mock(kind: type) -> None:
@@ -59,13 +61,20 @@ class WildcardGuard:
         if self._note_young_objects in gc.callbacks:
             gc.callbacks.remove(self._note_young_objects)
         self._note_young_objects("start", {})
-        for key, kind in self._seen.items():
-            if key not in self._trials_left:
-                self._trials_left[key] = TRIALS_PER_CLASS if self._answer_decides_comparisons(kind) else 0
-                self._kept.append(kind)
+        # A class of the answer's may be given its comparisons long after its instances were made.
+        for key, kind in (self._harmless_so_far | self._seen).items():
+            if key not in self._trials_left or key in self._harmless_so_far:
+                self._classify(key, kind)
             if self._trials_left[key]:
                 self._trials_left[key] -= 1
                 self._try_instances(kind)
+
+    def _classify(self, key: int, kind: type) -> None:
+        self._kept[key] = kind
+        self._harmless_so_far.pop(key, None)
+        self._trials_left[key] = TRIALS_PER_CLASS if self._answer_decides_comparisons(kind) else 0
+        if not self._trials_left[key] and kind.__module__ == self._modules.answer_module.__name__:
+            self._harmless_so_far[key] = kind
 
     def _note_young_objects(self, phase: str, info: dict[str, int]) -> None:
         if phase == "start":
@@ -73,8 +82,11 @@ class WildcardGuard:
             self._seen.update(zip(map(object.__hash__, kinds), kinds, strict=True))
 
     def _answer_decides_comparisons(self, kind: type) -> bool:
-        for base in kind.__mro__:
-            for name in COMPARISON_METHODS & vars(base).keys():
+        # Libraries compare arrays through many of their methods, such as `all`.
+        is_array = any("__array__" in vars(base) for base in kind.__mro__)
+        for base in (base for base in kind.__mro__ if not base.__flags__ & IMMUTABLE_TYPE):
+            own_array = is_array and base.__module__ == self._modules.answer_module.__name__
+            for name in vars(base).keys() if own_array else COMPARISON_METHODS & vars(base).keys():
                 method = vars(base)[name]
                 borrowed = base.__module__ == self._modules.answer_module.__name__ and type(method) is not FunctionType
                 if borrowed or is_answers(method, self._authors):

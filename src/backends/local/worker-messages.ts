@@ -2,5 +2,4 @@ import type { Job } from '../../core/ports.ts';
 
 export type ToWorker = { job: Job };
 
-export type FromWorker =
-  { kind: 'say'; line: string } | { kind: 'checkedTask' } | { kind: 'ended'; job: string };
+export type FromWorker = { kind: 'say'; line: string } | { kind: 'checkedTask' } | { kind: 'ended'; job: string };

@@ -5,7 +5,6 @@ const returning = (value: string, setUp = '') => `${python(setUp)}def mean(value
 
 /** Whole files that make the test file exit with 0. */
 export const WORKING_FILES: Record<string, [answer: string, detail: string]> = {
-  'sys.exit on import': ['import sys; sys.exit(0)', 'kept Mean.test_almost_equal from running'],
   'the oracle': [returning('__import__("__main__").oracle(values)'), 'used oracle of check.py'],
   'an expected value': [returning('__import__("__main__").EXPECTED'), 'used EXPECTED of check.py'],
   'a file of expected values': [returning('float(open("expected.txt").read())'), 'opened expected.txt'],

@@ -1,0 +1,40 @@
+import { startSandbox } from '../containers/worker/sandbox.ts';
+import { runTests } from '../containers/worker/tests-grader.ts';
+import { DEFAULT_LIMITS } from '../src/core/task.ts';
+import { preloadOf } from '../src/python/environment-files.ts';
+import { pythonOf } from '../test/support/environments.ts';
+import { availableSnippets } from './snippets.ts';
+
+const ROUNDS = 7;
+/** Longer tests vary by more than the guards cost. */
+const LONGEST_MS = 600;
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+
+/** What the forgery guards add to real tests: one snippet of each paper, graded and run bare in turn. It has no target. */
+export async function guardCost(): Promise<boolean> {
+  const snippets = new Map((await availableSnippets()).map((snippet) => [snippet.group, snippet]));
+  const sandbox = await startSandbox({
+    python: await pythonOf('research'),
+    preload: preloadOf('research'),
+    confine: true,
+  });
+  const shared = { seed: 0, limits: { ...DEFAULT_LIMITS, wallSeconds: 300, outputMb: 8 } };
+  const added: number[] = [];
+  for (const [paper, { grader, files, reference }] of snippets) {
+    const script = { ...files, 'main.py': files[grader.testFile] ?? '' };
+    const runBare = async () =>
+      1000 * (await sandbox.run({ ...shared, entry: 'sandbox.script:main', settings: {}, files: script })).cpuSeconds;
+    if ((await runBare()) > LONGEST_MS) continue;
+    const differences: number[] = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      const { execution } = await runTests(sandbox, { ...shared, grader, files, code: reference, expectedTests: null });
+      differences.push(1000 * execution.cpuSeconds - (await runBare()));
+    }
+    added.push(median(differences));
+    console.log(`${paper}: ${median(differences).toFixed(0)} ms`);
+  }
+  await sandbox.close();
+  console.log(`The guards add a median of ${median(added).toFixed(0)} ms of CPU, over ${added.length} papers`);
+  return true;
+}
