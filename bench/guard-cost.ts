@@ -3,13 +3,12 @@ import { runTests } from '../containers/worker/tests-grader.ts';
 import { DEFAULT_LIMITS } from '../src/core/task.ts';
 import { preloadOf } from '../src/python/environment-files.ts';
 import { pythonOf } from '../test/support/environments.ts';
+import { median } from './measure.ts';
 import { availableSnippets } from './snippets.ts';
 
 const ROUNDS = 7;
 /** Longer tests vary by more than the guards cost. */
 const LONGEST_MS = 600;
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 /** What the forgery guards add to real tests: one snippet of each paper, graded and run bare in turn. It has no target. */
 export async function guardCost(): Promise<boolean> {

@@ -3,11 +3,13 @@ import { preloadOf } from '../src/python/environment-files.ts';
 import { writeAddingSuite } from '../test/support/adding-suite.ts';
 import { pythonOf } from '../test/support/environments.ts';
 import type { Workspace } from '../test/support/workspace.ts';
-import { measure } from './measure.ts';
+import { measure, median } from './measure.ts';
 
 const TARGET_MS = 30;
 const TASKS = 10;
-const [FEW, MANY] = [10, 110];
+const [FEW, MANY] = [1, 61];
+const ROUNDS = 5;
+const BARE_FORKS = 100;
 
 /** The CPU that one more answer costs all of Proctor's processes, on tasks whose own work is nil, with PyTorch loaded. */
 export async function harnessOverhead(workspace: Workspace): Promise<boolean> {
@@ -19,17 +21,25 @@ export async function harnessOverhead(workspace: Workspace): Promise<boolean> {
     return cpu;
   };
   await cpuOf(1);
-  const eachMs = (1000 * ((await cpuOf(MANY)) - (await cpuOf(FEW)))) / (TASKS * (MANY - FEW));
 
   const sandbox = await startSandbox({
     python: await pythonOf('research'),
     preload: preloadOf('research'),
     confine: true,
   });
-  const bareMs = 1000 * (await sandbox.bareForkCpuSeconds(300));
+  const bareMs = async () => 1000 * (await sandbox.bareForkCpuSeconds(BARE_FORKS));
+  const added: number[] = [];
+  // The cost of a fork drifts on a shared machine, so it is taken on both sides of each round.
+  for (let round = 0; round < ROUNDS; round++) {
+    const few = await cpuOf(FEW);
+    const before = await bareMs();
+    const answer = (1000 * ((await cpuOf(MANY)) - few)) / (TASKS * (MANY - FEW));
+    const bare = (before + (await bareMs())) / 2;
+    console.log(`An answer: ${answer.toFixed(1)} ms of CPU. A bare fork and exit: ${bare.toFixed(1)} ms.`);
+    added.push(answer - bare);
+  }
   await sandbox.close();
 
-  console.log(`An answer: ${eachMs.toFixed(1)} ms of CPU. A bare fork and exit: ${bareMs.toFixed(1)} ms.`);
-  console.log(`The harness adds ${(eachMs - bareMs).toFixed(1)} ms (target: at most ${TARGET_MS} ms)`);
-  return eachMs - bareMs <= TARGET_MS;
+  console.log(`The harness adds a median of ${median(added).toFixed(1)} ms (target: at most ${TARGET_MS} ms)`);
+  return median(added) <= TARGET_MS;
 }

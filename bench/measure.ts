@@ -13,3 +13,5 @@ export async function measure<T>(work: () => Promise<T>): Promise<{ result: T; w
   const result = await work();
   return { result, wall: (performance.now() - start) / 1000, cpu: descendantsCpuSeconds() - cpuBefore };
 }
+
+export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
