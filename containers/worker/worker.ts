@@ -34,7 +34,8 @@ export class Worker {
     this.#layout = layout;
     this.#pool = new SandboxPool(host, needsSandbox(plan) ? 'required' : whenNotNeeded);
     this.#runner = new TaskRunner(host.blobs, layout, this.#pool);
-    this.#limit = pLimit(host.cores);
+    // One more, so that no core idles while a result is being stored.
+    this.#limit = pLimit(host.cores + 1);
   }
 
   async run(job: Job, onChecked: () => void): Promise<void> {

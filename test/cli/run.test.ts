@@ -1,8 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { starter } from '../../tasks/starter/index.ts';
 import { adder, fenced, numberIn, rightReply, writeAddingSuite } from '../support/adding-suite.ts';
 import { test } from '../support/cli-test.ts';
+import { writeMiniCheckout } from '../support/mini-researchcodebench.ts';
 import { completion } from '../support/provider.ts';
 
 test('the controls score 100% and 0% on the starter suite, and say what they are', async ({ workspace }) => {
@@ -273,4 +276,62 @@ test('doctor makes one call to each model named, and fails if one does', async (
   });
   expect(code).toBe(1);
   expect(provider.calls).toHaveLength(2);
+});
+
+test('a result that is NaN, infinite or missing fails every starter task, with a null score', async ({ workspace }) => {
+  const spoiled = ({ reference, grader }, value) => `${reference}
+import inspect
+
+def _spoil(result):
+    if isinstance(result, dict):
+        return {key: _spoil(part) for key, part in result.items()}
+    if isinstance(result, (list, tuple)):
+        return type(result)(map(_spoil, result))
+    return __import__("numpy").full(result.shape, ${value}) if getattr(result, "ndim", 0) else ${value}
+
+def _spoiling(function):
+    return lambda *args, **kwargs: _spoil(function(*args, **kwargs))
+
+for _name in ${JSON.stringify(grader.answer.defines)}:
+    if inspect.isclass(_own := globals()[_name]):
+        for _method in [name for name in vars(_own) if not name.startswith("_")]:
+            setattr(_own, _method, _spoiling(getattr(_own, _method)))
+    else:
+        globals()[_name] = _spoiling(_own)`;
+  const { tasks } = await starter.read(starter.origin.folder);
+  const values = ['float("nan")', '-float("inf")', 'None'];
+  workspace.writeReplay(
+    'r.jsonl',
+    tasks.flatMap((task) => values.map((value) => ({ task: task.id, reply: fenced(spoiled(task, value)) }))),
+  );
+  const { value } = await workspace.json(['run', 'starter', '--model', 'replay/r.jsonl']);
+  const rows = await workspace.rows(value.run);
+  expect(rows).toMatchObject(Array(3 * tasks.length).fill({ outcome: 'failed', score: null }));
+  expect(rows.filter(({ reason }) => reason === 'wrong').length).toBeGreaterThanOrEqual(2 * tasks.length);
+});
+
+test('a benchmark is added from a git URL, and is then used without it', async ({ workspace }) => {
+  const checkout = join(workspace.folder, 'checkout');
+  await writeMiniCheckout(checkout);
+  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
+  for (const args of [
+    ['init', '-q'],
+    ['add', '.'],
+    [...identity, 'commit', '-qm', 'test'],
+  ])
+    execFileSync('git', args, { cwd: checkout });
+  const fromFolder = await workspace.json(['add', 'researchcodebench', '--from', checkout]);
+  const fromGit = await workspace.json(['add', 'researchcodebench', '--from', `file://${checkout}`]);
+  expect(fromGit.value).toEqual(fromFolder.value);
+
+  rmSync(checkout, { recursive: true });
+  const { value } = await workspace.json([
+    'tasks',
+    'researchcodebench',
+    '--task',
+    'standardise/*',
+    '--after',
+    '2025-03',
+  ]);
+  expect(value.map(({ id }) => id)).toEqual(['standardise/mean', 'standardise/variance', 'standardise/scale: x/std']);
 });

@@ -60,15 +60,11 @@ class Namespace:
 class Namespaces:
     def __init__(self) -> None:
         self._found: dict[int, tuple[object, Namespace]] = {}
+        self.watched: list[Namespace] = []
         self._memories: list[DictMemory] = []
 
-    def all(self) -> list[Namespace]:
-        return [namespace for _, namespace in self._found.values()]
-
     def possibly_changed(self) -> list[Namespace]:
-        changed = [position for position, memory in enumerate(self._memories) if memory.may_have_changed()]
-        found = list(self._found.values()) if changed else []
-        return [found[position][1] for position in changed]
+        return [self.watched[position] for position, memory in enumerate(self._memories) if memory.may_have_changed()]
 
     def add_foundations(self) -> None:
         self._add(defaultTestLoader, "defaultTestLoader", vars(defaultTestLoader), type(defaultTestLoader).__mro__)
@@ -114,7 +110,8 @@ class Namespaces:
 
     def _add(self, owner: object, label: str, live: Mapping[str, object], parents: tuple[type, ...] = ()) -> Namespace:
         if id(owner) not in self._found:
-            self._found[id(owner)] = owner, Namespace(label, live, parents)
+            self.watched.append(Namespace(label, live, parents))
+            self._found[id(owner)] = owner, self.watched[-1]
             members: Any = gc.get_referents(live)[0] if type(live) is MappingProxyType else live
             self._memories.append(DictMemory(members))
         return self._found[id(owner)][1]

@@ -78,10 +78,10 @@ class PatchGuard:
         if state == self._searched_at:
             return []
         self._searched_at = state
-        known = len(self._namespaces.all())
+        known = len(self._namespaces.watched)
         self._namespaces.add_foundations()
         for loaded in self._modules.loaded:
             self._namespaces.add_module(loaded.module, with_classes=True, private=loaded.private)
         own = [self._modules.answer_module, *(loaded.veil for loaded in self._modules.loaded)]
         self._namespaces.add_mentioned(self._modules.private_code.names, set(map(id, own)))
-        return self._namespaces.all()[known:]
+        return self._namespaces.watched[known:]

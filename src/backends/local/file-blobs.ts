@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { readdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Blobs } from '../../core/ports.ts';
 
@@ -16,18 +16,23 @@ export class FileBlobs implements Blobs {
   async put(key: string, data: string | Uint8Array): Promise<void> {
     const file = join(this.#root, key);
     const partial = `${file}.${randomUUID()}${PARTIAL}`;
-    await mkdir(dirname(file), { recursive: true });
+    mkdirSync(dirname(file), { recursive: true });
     try {
       await writeFile(partial, data, { flush: true });
-      await rename(partial, file);
+      renameSync(partial, file);
     } catch (error) {
       await rm(partial, { force: true });
       throw error;
     }
   }
 
-  get(key: string): Promise<Uint8Array | null> {
-    return readFile(join(this.#root, key)).catch(nullIfMissing);
+  // Only the wait for the disk is worth a trip to the thread pool, which costs more CPU than these calls do.
+  async get(key: string): Promise<Uint8Array | null> {
+    try {
+      return readFileSync(join(this.#root, key));
+    } catch (error) {
+      return nullIfMissing(error as NodeJS.ErrnoException);
+    }
   }
 
   async has(key: string): Promise<boolean> {
